@@ -3,7 +3,6 @@
 package staging
 
 import (
-	"context"
 	"io/fs"
 	"os"
 	"path"
@@ -13,13 +12,8 @@ import (
 // A Place is a file or directory on some file system.
 type Place struct {
 	fsys fs.FS
-	root string // what precedes path when the place is shown: "hdfs://nn1:8020/", or nothing on disk
+	root string // what precedes path when the place is shown: "hdfs://nn1:8020", or nothing on disk
 	path string // as fsys takes it
-}
-
-// Locate resolves a command-line operand. It does not say whether anything is there.
-func Locate(_ context.Context, operand string) (Place, error) {
-	return Local(operand), nil
 }
 
 // Local returns the place that a path of this machine names.

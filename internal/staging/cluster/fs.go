@@ -1,0 +1,166 @@
+// Package cluster reads HDFS as an [fs.FS], over its own RPC protocol or over WebHDFS.
+//
+// Each protocol supplies three calls to one name node. Failover, timeouts and picking up a
+// broken read are built on those, once for both.
+package cluster
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+)
+
+// A nameNode answers for one address. Its errors are of type *failure.
+type nameNode interface {
+	stat(name string) (*status, error)
+	list(name string) ([]*status, error)
+	// read returns the bytes from offset on. The stream may end early.
+	read(name string, s *status, offset int64) (io.ReadCloser, error)
+}
+
+// An FS is a read-only view of one cluster, safe for concurrent use. It takes absolute paths.
+type FS struct {
+	dialer
+	giveUp    context.CancelCauseFunc
+	root      string
+	addresses []string
+	nodes     []nameNode   // one for each address
+	active    atomic.Int64 // the node that answered last
+}
+
+// New returns the file system that u lies on, without contacting it yet. A call fails when the
+// cluster is silent for timeout. All calls end, and all connections close, with ctx.
+func New(ctx context.Context, u URL, site Site, timeout time.Duration) (*FS, error) {
+	u, err := u.qualify(site)
+	if err != nil {
+		return nil, err
+	}
+	fsys := &FS{root: u.Root()}
+	if fsys.addresses, err = site.nameNodes(u); err != nil {
+		return nil, err
+	}
+	as, err := identify(u, site, fsys.addresses[0])
+	if err != nil {
+		return nil, err
+	}
+	fsys.timeout = timeout
+	fsys.ctx, fsys.giveUp = context.WithCancelCause(ctx)
+	if u.Scheme == schemeRPC {
+		fsys.nodes, err = rpcNodes(fsys.dialer, fsys.addresses, site, as)
+	} else {
+		fsys.nodes = webNodes(fsys.dialer, fsys.addresses, u.Scheme, as)
+	}
+	return fsys, err
+}
+
+// Root returns what precedes a path in a URL: "hdfs://nn1:8020".
+func (fsys *FS) Root() string { return fsys.root }
+
+// Open opens a file. The result also implements [io.ReaderAt] and [io.Seeker].
+func (fsys *FS) Open(name string) (fs.File, error) {
+	s, err := fsys.stat("open", name)
+	if err != nil {
+		return nil, err
+	}
+	return newFile(fsys, name, s), nil
+}
+
+// Stat describes a file. The result also has a method Owner, which returns a user name.
+func (fsys *FS) Stat(name string) (fs.FileInfo, error) {
+	s, err := fsys.stat("stat", name)
+	if err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+func (fsys *FS) stat(op, name string) (*status, error) {
+	s, err := ask(fsys, func(n nameNode) (*status, error) { return n.stat(name) })
+	if err != nil {
+		return nil, fsys.pathError(op, name, err)
+	}
+	s.name = path.Base(name)
+	return s, nil
+}
+
+// ReadDir lists a directory in order of name. The entries' Info costs no further call.
+func (fsys *FS) ReadDir(name string) ([]fs.DirEntry, error) {
+	listing, err := ask(fsys, func(n nameNode) ([]*status, error) { return n.list(name) })
+	if err != nil {
+		return nil, fsys.pathError("list", name, err)
+	}
+	slices.SortFunc(listing, func(a, b *status) int { return strings.Compare(a.name, b.name) })
+	entries := make([]fs.DirEntry, len(listing))
+	for i, s := range listing {
+		entries[i] = fs.FileInfoToDirEntry(s)
+	}
+	return entries, nil
+}
+
+func (fsys *FS) pathError(op, name string, err error) error {
+	return &fs.PathError{Op: op, Path: fsys.root + name, Err: err}
+}
+
+// ask puts a question to the active name node. If there is none it gives up on the cluster, so
+// that a thousand waiting calls do not each sit out the timeout.
+func ask[T any](fsys *FS, question func(nameNode) (T, error)) (T, error) {
+	return await(fsys.ctx, func() (answer T, err error) {
+		err = fsys.failOver(func(n nameNode) (err error) {
+			answer, err = question(n)
+			return err
+		})
+		if errors.Is(err, ErrUnavailable) {
+			fsys.giveUp(err)
+		}
+		return answer, err
+	})
+}
+
+// electionPause is the wait before asking again whether a standby has become active.
+const electionPause = 500 * time.Millisecond
+
+// failOver tries each name node in turn. For a moment during a failover none is active, so a
+// standby of a name service is worth waiting for.
+func (fsys *FS) failOver(try func(nameNode) error) error {
+	deadline := time.Now().Add(fsys.timeout)
+	for {
+		failures := make([]error, len(fsys.nodes))
+		first := int(fsys.active.Load())
+		for turn := range fsys.nodes {
+			i := (first + turn) % len(fsys.nodes)
+			err := try(fsys.nodes[i])
+			if !errors.Is(err, errStandby) && !errors.Is(err, errNameNode) {
+				fsys.active.Store(int64(i))
+				return err
+			}
+			failures[i] = err
+		}
+		electing := len(failures) > 1 && errors.Is(errors.Join(failures...), errStandby)
+		if !electing || time.Now().After(deadline) || fsys.ctx.Err() != nil {
+			return fsys.unavailable(failures, electing)
+		}
+		time.Sleep(electionPause)
+	}
+}
+
+// unavailable says what each name node had to say.
+func (fsys *FS) unavailable(failures []error, electing bool) error {
+	var causes []string
+	var remedy string
+	for i, err := range failures {
+		var cause string
+		cause, remedy, _ = strings.Cut(err.Error(), "\n")
+		causes = append(causes, fmt.Sprintf("name node %s: %s", fsys.addresses[i], cause))
+	}
+	if electing {
+		remedy = fmt.Sprintf("None became active in %v. See hdfs haadmin -getAllServiceState.", fsys.timeout)
+	}
+	return &failure{ErrUnavailable, strings.Join(causes, "; "), remedy}
+}

@@ -1,0 +1,95 @@
+package cluster
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/url"
+	"path"
+	"regexp"
+	"strings"
+)
+
+// The schemes that can be read.
+const (
+	schemeRPC = "hdfs"
+	schemeWeb = "webhdfs"
+	schemeTLS = "swebhdfs"
+)
+
+// A URL names a file as Hadoop prints it. The path is not percent-encoded, so "%", "?" and "#"
+// stand for themselves.
+type URL struct {
+	Scheme    string
+	Authority string // host:port, a name service, or nothing for fs.defaultFS
+	Path      string // absolute
+
+	user, token string // from the query
+}
+
+// Parse splits a URL. What follows "?" is a query only if it has one of WebHDFS's parameters.
+func Parse(raw string) (URL, error) {
+	scheme, rest, _ := strings.Cut(raw, ":")
+	u := URL{Scheme: strings.ToLower(scheme)}
+	switch u.Scheme {
+	case schemeRPC, schemeWeb, schemeTLS:
+	case "http", "https":
+		return URL{}, errors.New("cannot read HTTP URLs\n" +
+			"For WebHDFS, write webhdfs://HOST:PORT/PATH (swebhdfs:// for HTTPS) without /webhdfs/v1.")
+	case "viewfs":
+		return URL{}, errors.New("cannot read viewfs: URLs\n" +
+			"Give the hdfs:// URL that the mount table (fs.viewfs.mounttable.*) maps this path to.")
+	default:
+		return URL{}, fmt.Errorf("cannot read %s: URLs, only hdfs:, webhdfs:, swebhdfs: and file:\n"+
+			"Copy the directory here with hadoop fs -get, and give the copy.", u.Scheme)
+	}
+
+	rest, rawQuery := cutQuery(rest)
+	query, err := url.ParseQuery(rawQuery)
+	if err != nil {
+		return URL{}, errors.New(`the URL's query, after "?", is malformed`)
+	}
+	u.user, u.token = query.Get("user.name"), query.Get("delegation")
+
+	if after, ok := strings.CutPrefix(rest, "//"); ok {
+		u.Authority, rest, _ = strings.Cut(after, "/")
+		u.Authority = u.Authority[strings.LastIndex(u.Authority, "@")+1:] // no password is shown
+	}
+	u.Path = path.Join("/", rest)
+	return u, nil
+}
+
+// Root returns what precedes the path: "hdfs://nn1:8020".
+func (u URL) Root() string { return u.Scheme + "://" + u.Authority }
+
+func cutQuery(s string) (before, query string) {
+	webQuery := regexp.MustCompile(`(?is)\?((?:[^?/]*&)?(?:delegation|user\.name|op)=.*)`)
+	if m := webQuery.FindStringSubmatchIndex(s); m != nil {
+		return s[:m[0]], s[m[2]:]
+	}
+	return s, ""
+}
+
+// Redact hides the value of every delegation parameter in s.
+func Redact(s string) string {
+	return regexp.MustCompile(`(?i)([?&]delegation=)[^&\s"']+`).ReplaceAllString(s, "${1}"+hidden)
+}
+
+// hidden stands where a token was.
+const hidden = "REDACTED"
+
+// qualify fills in a missing authority from the default file system, as Hadoop does.
+func (u URL) qualify(site Site) (URL, error) {
+	if u.Authority != "" {
+		return u, nil
+	}
+	base, err := Parse(cmp.Or(site.value("fs.defaultFS"), site.value("fs.default.name")))
+	if err != nil || base.Scheme != u.Scheme || base.Authority == "" {
+		return URL{}, &failure{
+			cause:  fmt.Sprintf("the URL has no host, and fs.defaultFS is not set to a %s:// URL", u.Scheme),
+			remedy: fmt.Sprintf("Write %s://HOST:PORT/PATH, or %s.", u.Scheme, setConfDir),
+		}
+	}
+	u.Authority = base.Authority
+	return u, nil
+}

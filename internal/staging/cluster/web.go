@@ -1,0 +1,202 @@
+package cluster
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"maps"
+	"net"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/go-json-experiment/json"
+)
+
+// A webNode speaks WebHDFS, to a name node or an HttpFS gateway.
+type webNode struct {
+	*webSession
+	address string
+}
+
+// A webSession is what the name nodes of one cluster share.
+type webSession struct {
+	dialer
+	scheme    string          // http or https
+	transport *http.Transport // used without a Client, whose errors would quote URLs and their tokens
+
+	mu          sync.Mutex
+	as          identity
+	unreachable map[string]bool // data nodes, by IP address
+}
+
+// maxAnswer limits a JSON answer. An unpaged listing of the million entries that HDFS allows a
+// directory fits.
+const maxAnswer = 1 << 30
+
+func webNodes(d dialer, addresses []string, scheme string, as identity) []nameNode {
+	s := &webSession{dialer: d, scheme: "http", as: as, unreachable: map[string]bool{}}
+	if scheme == schemeTLS {
+		s.scheme = "https"
+	}
+	// Like Hadoop's client, this one takes no proxy from the environment.
+	s.transport = &http.Transport{DialContext: d.dial, MaxIdleConnsPerHost: 32, IdleConnTimeout: d.timeout / 2}
+	var nodes []nameNode
+	for _, address := range addresses {
+		nodes = append(nodes, webNode{s, address})
+	}
+	return nodes
+}
+
+// A fileStatus is the specification's FileStatus object.
+type fileStatus struct {
+	PathSuffix       string `json:"pathSuffix"`
+	Type             string `json:"type"`
+	Owner            string `json:"owner"`
+	Permission       string `json:"permission"`
+	Length           int64  `json:"length"`
+	ModificationTime int64  `json:"modificationTime"`
+}
+
+func (f fileStatus) status() *status {
+	permission, _ := strconv.ParseUint(f.Permission, 8, 32)
+	mode := fs.FileMode(permission).Perm()
+	switch f.Type {
+	case "DIRECTORY":
+		mode |= fs.ModeDir
+	case "SYMLINK":
+		mode |= fs.ModeSymlink
+	}
+	return &status{name: f.PathSuffix, owner: f.Owner, size: f.Length, mode: mode, modified: time.UnixMilli(f.ModificationTime)}
+}
+
+func (n webNode) stat(name string) (*status, error) {
+	var answer struct{ FileStatus *fileStatus }
+	if err := n.getJSON(name, url.Values{"op": {"GETFILESTATUS"}}, &answer); err != nil {
+		return nil, err
+	}
+	if answer.FileStatus == nil {
+		return nil, notWebHDFS("JSON without a FileStatus")
+	}
+	return answer.FileStatus.status(), nil
+}
+
+// A page is a directory's listing, or part of it.
+type page struct {
+	FileStatuses *struct{ FileStatus []fileStatus }
+}
+
+func (n webNode) list(name string) ([]*status, error) {
+	var listing []*status
+	for query := (url.Values{"op": {"LISTSTATUS_BATCH"}}); ; {
+		var answer struct {
+			page             `json:",inline"` // for LISTSTATUS
+			DirectoryListing struct {
+				Page      page `json:"partialListing"`
+				Remaining int  `json:"remainingEntries"`
+			}
+		}
+		err := n.getJSON(name, query, &answer)
+		if errors.Is(err, errBadRequest) && listing == nil && query.Get("op") != "LISTSTATUS" {
+			query.Set("op", "LISTSTATUS") // older servers and some gateways do not page
+			continue
+		}
+		if err != nil {
+			return nil, err
+		}
+		found := answer.DirectoryListing.Page.FileStatuses
+		if found == nil {
+			found = answer.FileStatuses
+		}
+		if found == nil {
+			return nil, notWebHDFS("JSON without FileStatuses")
+		}
+		last := query.Get("startAfter")
+		for _, f := range found.FileStatus {
+			if f.PathSuffix == "" { // a file lists itself
+				return nil, notDirectory()
+			}
+			listing, last = append(listing, f.status()), f.PathSuffix
+		}
+		if answer.DirectoryListing.Remaining == 0 {
+			return listing, nil
+		}
+		if last == query.Get("startAfter") {
+			return nil, notWebHDFS("the same page of a listing twice")
+		}
+		query.Set("startAfter", last)
+	}
+}
+
+func (n webNode) read(name string, _ *status, offset int64) (io.ReadCloser, error) {
+	query := url.Values{"op": {"OPEN"}, "offset": {strconv.FormatInt(offset, 10)}}
+	n.mu.Lock()
+	excluded := strings.Join(slices.Sorted(maps.Keys(n.unreachable)), ",")
+	n.mu.Unlock()
+	if excluded != "" {
+		query.Set("excludedatanodes", excluded)
+	}
+	resp, err := n.get(name, query)
+	if err != nil {
+		if errors.Is(err, errDataNode) && excluded != "" {
+			return nil, unreadableBlock("no connection to the data nodes at " + excluded)
+		}
+		return nil, err
+	}
+	if resp.StatusCode == http.StatusOK { // a gateway serves the bytes itself
+		return resp.Body, nil
+	}
+	discard(resp)
+	location, err := resp.Location()
+	if err != nil || location.Scheme != n.scheme && location.Scheme != "https" {
+		return nil, notWebHDFS("a redirect that is malformed or leaves HTTPS")
+	}
+	return n.readDataNode(location)
+}
+
+// readDataNode follows a name node's redirect, which carries the credentials in its query.
+func (n webNode) readDataNode(location *url.URL) (io.ReadCloser, error) {
+	n.adoptToken(location.Query().Get("delegation"))
+	resp, err := n.send(location, "")
+	if err != nil {
+		// The name node would go on choosing a dead data node until it misses its heartbeats.
+		if op, ok := errors.AsType[*net.OpError](err); ok && op.Op == "dial" && op.Addr != nil {
+			ip, _, _ := net.SplitHostPort(op.Addr.String())
+			n.mu.Lock()
+			n.unreachable[ip] = true
+			n.mu.Unlock()
+		}
+		return nil, redact(n.explainDataNode(err), location)
+	}
+	if resp.StatusCode != http.StatusOK {
+		err := n.refusal(resp)
+		if errors.Is(err, errNameNode) {
+			err = unreadableBlock("data node " + location.Host + " answered " + statusLine(resp))
+		}
+		return nil, redact(err, location)
+	}
+	return resp.Body, nil
+}
+
+func (n webNode) getJSON(name string, query url.Values, answer any) error {
+	resp, err := n.get(name, query)
+	if err != nil {
+		return err
+	}
+	defer discard(resp)
+	if resp.StatusCode != http.StatusOK {
+		return notWebHDFS(statusLine(resp))
+	}
+	body, err := io.ReadAll(io.LimitReader(resp.Body, maxAnswer))
+	if err != nil {
+		return n.explain(err)
+	}
+	if json.Unmarshal(body, answer) != nil {
+		return notWebHDFS("something other than its JSON")
+	}
+	return nil
+}
