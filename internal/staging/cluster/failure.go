@@ -54,6 +54,10 @@ func explainException(class, message string, as identity) error {
 		return standby()
 	case class == "InvalidToken", strings.Contains(message, "InvalidToken"):
 		return badToken()
+	case class == "SecurityException" && as.delegation != "": // too mangled to be called invalid
+		return badToken()
+	case class == "AccessControlException" && strings.Contains(message, "is not a directory"):
+		return notDirectory()
 	case class == "AccessControlException":
 		return as.denied()
 	case class == "BlockMissingException", message == "No active nodes contain this block":

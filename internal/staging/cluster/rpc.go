@@ -178,6 +178,9 @@ func (n *rpcNode) explain(err error) error {
 	case strings.HasPrefix(text, "kms: "), has("KMS address"):
 		return &failure{cause: "the file is encrypted, and its key is not to be had: " + text,
 			remedy: "Use a webhdfs:// URL, or copy the directory here with hdfs dfs -get."}
+	case has("does not offer qop auth"):
+		return &failure{ErrUnavailable, "a token cannot be used over hdfs:// when hadoop.rpc.protection is integrity or privacy",
+			"Unset HADOOP_TOKEN_FILE_LOCATION and run kinit, or use swebhdfs://."}
 	case has("SPN is not provided"):
 		return &failure{ErrUnavailable, "dfs.namenode.kerberos.principal is not set", "To get it, " + setConfDir + "."}
 	case has("kerberos authentication not supported"):

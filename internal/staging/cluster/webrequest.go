@@ -112,6 +112,8 @@ func (n webNode) refusal(resp *http.Response) error {
 	switch {
 	case resp.StatusCode == http.StatusUnauthorized, resp.StatusCode == http.StatusForbidden && remote.Exception == "":
 		return as.refused(statusLine(resp))
+	case remote.Exception == "" && resp.StatusCode >= http.StatusInternalServerError:
+		return &failure{errNameNode, "answered with " + statusLine(resp), "Its log has the cause. Try again, or use hdfs://."}
 	case remote.Exception == "":
 		return notWebHDFS(statusLine(resp))
 	case resp.StatusCode == http.StatusBadRequest:
