@@ -57,7 +57,7 @@ func (s *stage) whyStarts() []string {
 		}
 	}
 	if len(inputs) > 0 {
-		reasons = append(reasons, "at the input, "+enumerate(abridge(inputs), "and"))
+		reasons = append(reasons, "at the input, read by "+enumerate(abridge(inputs), "and"))
 	}
 	if len(readers) > 0 {
 		reasons = append(reasons, "at a shuffle, read by "+enumerate(abridge(readers), "and"))
