@@ -1,0 +1,195 @@
+package convert
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strconv"
+
+	"splittool/format"
+	"splittool/internal/sidecar"
+)
+
+// A Result says what FromJSON built.
+type Result struct {
+	Files    []string // their names, sidecars aside
+	Splits   int
+	Warnings []string        // one for each kind of doubt, with a count
+	Classes  *format.Classes // with which to read the files
+}
+
+// FromJSON builds the files that a document describes, with their .crc sidecars, in an existing
+// directory. It overwrites nothing, and leaves nothing behind if it fails. The document may have a
+// BOM or be UTF-16, and is read twice. A fault in it is reported as an [*Error].
+//
+// Classes, which may be nil, serve where the document carries no layout of its own.
+func FromJSON(dir string, doc io.ReadSeeker, classes *format.Classes) (Result, error) {
+	h, err := readHead(doc, classes)
+	if err != nil {
+		return Result{}, locate(doc, err)
+	}
+	b := builder{head: h, result: Result{Splits: h.Count, Classes: h.Classes}}
+	err = b.create(dir)
+	if err == nil {
+		err = b.writeSplits(doc)
+	}
+	for _, file := range b.files {
+		err = cmp.Or(err, file.Close())
+	}
+	if err == nil {
+		err = b.verify(dir)
+	}
+	if err != nil {
+		for _, file := range b.files {
+			file.Remove()
+		}
+		return Result{}, locate(doc, err)
+	}
+	for _, d := range b.doubts {
+		if d.count > 1 {
+			d.message += fmt.Sprintf(" (%d splits in all)", d.count)
+		}
+		b.result.Warnings = append(b.result.Warnings, d.message)
+	}
+	return b.result, nil
+}
+
+type builder struct {
+	head
+	files       []*sidecar.File
+	split, meta io.Writer
+	result      Result
+	doubts      []*doubt
+}
+
+type doubt struct {
+	kind, message string
+	count         int
+}
+
+func (b *builder) create(dir string) (err error) {
+	create := func(name string) (io.Writer, error) {
+		file, err := sidecar.Create(dir, name)
+		if err == nil {
+			b.files, b.result.Files = append(b.files, file), append(b.result.Files, name)
+		}
+		return file, err
+	}
+	if b.HasSplit {
+		b.split, err = create(format.SplitFile)
+	}
+	if b.HasMeta && err == nil {
+		b.meta, err = create(format.MetaFile)
+	}
+	return err
+}
+
+func (b *builder) writeSplits(doc io.ReadSeeker) error {
+	p, err := newParser(doc)
+	if err != nil {
+		return err
+	}
+	w := format.NewWriter(b.split, b.meta, b.Header, format.Options{Classes: b.Classes})
+	if _, err := p.ReadToken(); err != nil {
+		return err
+	}
+	more, err := p.more()
+	for ; more; more, err = p.more() {
+		key, err := p.name()
+		if err == nil && key == "splits" {
+			err = b.writeList(p, w)
+		} else if err == nil {
+			_, err = p.next()
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return cmp.Or(err, w.Close(), trail(b.split, b.splitTrailing, "split_trailing"), trail(b.meta, b.metaTrailing, "metainfo_trailing"))
+}
+
+func trail(w io.Writer, raw, key string) error {
+	if raw == "" {
+		return nil
+	} else if w == nil {
+		return errorAt("the document builds no such file", key)
+	}
+	_, err := io.WriteString(w, raw)
+	return err
+}
+
+func (b *builder) writeList(p *parser, w *format.Writer) error {
+	if _, err := p.ReadToken(); err != nil {
+		return err
+	}
+	var s format.Split
+	more, err := p.more()
+	for index := 0; more; index++ {
+		value, parseErr := p.next()
+		if parseErr != nil {
+			return parseErr
+		}
+		if err := b.readSplit(&s, &value); err != nil {
+			return under(err, "splits", strconv.Itoa(index))
+		}
+		kept := s.Record
+		if err := w.Write(&s); err != nil {
+			if _, ok := errors.AsType[*format.FieldError](err); ok {
+				return under(err, "splits", strconv.Itoa(index))
+			}
+			return err
+		}
+		b.review(&s, kept != "" && s.Record == "")
+		more, err = p.more()
+	}
+	return err
+}
+
+// review notes what an edit may have overlooked.
+func (b *builder) review(s *format.Split, droppedRecord bool) {
+	if b.HasEntries() && !b.NoLengths && s.Unit != format.UnknownUnit && s.InputLength != s.Length {
+		b.doubt(s, "input_length", "is %d, but the fields give %d; remove it to have it worked out", s.InputLength, s.Length)
+	}
+	if problem := s.Inconsistency(); problem != nil {
+		b.doubt(s, "fields", "%s: expected %s, found %s", problem.Field, problem.Expected, problem.Found)
+	}
+	if droppedRecord {
+		b.doubt(s, "original_record", "no longer agrees with the fields, so the fields were written")
+	}
+}
+
+func (b *builder) doubt(s *format.Split, key, message string, args ...any) {
+	for _, d := range b.doubts {
+		if d.kind == key {
+			d.count++
+			return
+		}
+	}
+	b.doubts = append(b.doubts, &doubt{key, fmt.Sprintf(".splits[%d].%s: ", s.Index, key) + fmt.Sprintf(message, args...), 1})
+}
+
+// verify reads back what was built. Raw bytes in a document can add up to files that do not decode.
+func (b *builder) verify(dir string) error {
+	readers := map[string]io.Reader{}
+	for _, name := range b.result.Files {
+		file, err := os.Open(filepath.Join(dir, name))
+		if err != nil {
+			return err
+		}
+		defer func() { _ = file.Close() }()
+		readers[name] = file
+	}
+	r := format.NewReader(readers[format.SplitFile], readers[format.MetaFile], format.Options{Classes: b.Classes})
+	err := format.Each(r, func(*format.Split) error { return nil })
+	if damage, ok := errors.AsType[*format.Error](err); ok {
+		problem := "would give a file that does not decode: " + damage.Error()
+		if damage.Split < 0 || damage.Split >= b.Count {
+			return errorAt(problem)
+		}
+		return errorAt(problem, "splits", strconv.Itoa(damage.Split))
+	}
+	return err
+}

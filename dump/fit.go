@@ -1,0 +1,131 @@
+package dump
+
+import (
+	"strconv"
+	"strings"
+
+	"splittool/internal/table"
+	"splittool/internal/text"
+)
+
+// A fit is how rows are made to suit a terminal: what they all share is said once, above the
+// table, and the room that remains goes to paths before hosts.
+type fit struct {
+	dir, domain        string
+	class, path, hosts int // widths
+}
+
+func newFit(sample []row, width int) fit {
+	f := fit{dir: commonDir(sample), domain: commonDomain(sample), class: len("CLASS"), path: len("CONTENTS"), hosts: len("HOSTS")}
+	task, span, size := len("m_000000"), len("RANGE"), len("LENGTH")
+	for _, r := range sample {
+		f.class = min(max(f.class, text.Width(r.class)), 22)
+		f.path = max(f.path, text.Width(f.shortPath(r.path)+strings.Join(r.fields, " ")))
+		f.hosts = max(f.hosts, text.Width(strings.Join(f.shortHosts(r.hosts), ",")))
+		task, span, size = max(task, len(r.task)), max(span, len(r.span)), max(size, len(r.size))
+	}
+	room := width - task - f.class - span - size - 5*table.Gap
+	f.hosts = min(f.hosts, max(room-f.path, room/3, 8))
+	f.path = max(room-f.hosts, 16)
+	return f
+}
+
+func commonDir(sample []row) string {
+	dir, first := "", true
+	for _, r := range sample {
+		if r.path != "" && first {
+			dir, first = r.path[:strings.LastIndex(r.path, "/")+1], false
+		}
+		for r.path != "" && !strings.HasPrefix(r.path, dir) {
+			dir = dir[:strings.LastIndex(dir[:len(dir)-1], "/")+1]
+		}
+	}
+	if len(dir) < len("hdfs://n/") {
+		return ""
+	}
+	return dir
+}
+
+func commonDomain(sample []row) string {
+	domain := ""
+	for _, r := range sample {
+		for _, host := range r.hosts {
+			dot := strings.Index(host, ".")
+			if dot <= 0 || strings.Trim(host, "0123456789.") == "" || domain != "" && host[dot:] != domain {
+				return ""
+			}
+			domain = host[dot:]
+		}
+	}
+	return domain
+}
+
+func (f fit) legend() string {
+	var parts []string
+	if f.dir != "" {
+		parts = append(parts, "./ is "+f.dir)
+	}
+	if f.domain != "" {
+		parts = append(parts, "hosts are in "+f.domain[1:])
+	}
+	return strings.Join(parts, "; ")
+}
+
+func (f fit) shortPath(path string) string {
+	if rest, ok := strings.CutPrefix(path, f.dir); ok && f.dir != "" {
+		return "./" + rest
+	}
+	return path
+}
+
+func (f fit) shortHosts(hosts []string) []string {
+	short := make([]string, len(hosts))
+	for i, host := range hosts {
+		short[i] = strings.TrimSuffix(host, f.domain)
+	}
+	return short
+}
+
+func (f fit) hidesHosts(hosts []string) bool {
+	return text.Width(strings.Join(f.shortHosts(hosts), ",")) > f.hosts
+}
+
+// apply shortens r, and returns the lines of its path or fields, and its hosts.
+func (f fit) apply(r *row, expand bool) (lines []string, hosts string, cut bool) {
+	if r.class = text.Elide(r.class, f.class); r.continues {
+		r.task, r.class = "", ""
+	} else {
+		hosts = f.hostList(f.shortHosts(r.hosts))
+	}
+	items := r.fields
+	if items == nil {
+		items = []string{f.shortPath(r.path)}
+	}
+	for _, item := range items {
+		switch last := len(lines) - 1; {
+		case last >= 0 && text.Width(lines[last])+1+text.Width(item) <= f.path:
+			lines[last] += " " + item
+		case expand:
+			lines = append(lines, text.Chop(item, f.path)...)
+		case len(lines) == foldedAfter:
+			return append(lines, "…"), hosts, true
+		default:
+			lines, cut = append(lines, text.Elide(item, f.path)), cut || text.Width(item) > f.path
+		}
+	}
+	return lines, hosts, cut
+}
+
+// hostList names as many hosts as fit, and counts the rest.
+func (f fit) hostList(hosts []string) string {
+	for shown := min(len(hosts), f.hosts); shown > 0; shown-- {
+		list, more := strings.Join(hosts[:shown], ","), ""
+		if shown < len(hosts) {
+			more = " +" + strconv.Itoa(len(hosts)-shown)
+		}
+		if text.Width(list+more) <= f.hosts || shown == 1 {
+			return text.Elide(list, max(f.hosts-len(more), 4)) + more
+		}
+	}
+	return ""
+}

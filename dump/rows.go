@@ -1,0 +1,96 @@
+package dump
+
+import (
+	"bufio"
+	"cmp"
+	"encoding/csv"
+	"io"
+	"strconv"
+	"strings"
+
+	"splittool/format"
+	"splittool/internal/jsonout"
+	"splittool/internal/text"
+)
+
+// JSONL writes an object per split, on a line of its own.
+func JSONL(w io.Writer, src format.Source) error {
+	out := bufio.NewWriterSize(w, 128<<10)
+	var line, quotedClass []byte
+	var class string
+	err := format.Each(src, func(s *format.Split) error {
+		if s.Class == "" {
+			quotedClass = append(quotedClass[:0], "null"...)
+		} else if s.Class != class {
+			quotedClass = jsonout.AppendString(quotedClass[:0], s.Class)
+		}
+		class, line = s.Class, appendRow(line[:0], s, quotedClass)
+		_, err := out.Write(line)
+		return err
+	})
+	return cmp.Or(out.Flush(), err)
+}
+
+func appendRow(b []byte, s *format.Split, quotedClass []byte) []byte {
+	b = strconv.AppendInt(append(b, `{"index":`...), int64(s.Index), 10)
+	b = append(append(b, `,"class":`...), quotedClass...)
+	b = strconv.AppendInt(append(b, `,"offset":`...), s.Offset, 10)
+	if b = append(b, `,"input_length":`...); s.HasLength {
+		b = strconv.AppendInt(b, s.InputLength, 10)
+	} else {
+		b = append(b, "null"...)
+	}
+	b = jsonout.Row.AppendStrings(append(b, `,"locations":`...), s.Locations)
+	b = append(b, `,"inputs":[`...)
+	for i, in := range s.Inputs {
+		if i > 0 {
+			b = append(b, ',')
+		}
+		b = jsonout.AppendString(append(b, `{"path":`...), in.Path)
+		b = strconv.AppendInt(append(b, `,"start":`...), in.Start, 10)
+		b = strconv.AppendInt(append(b, `,"length":`...), in.Length, 10)
+		b = append(b, '}')
+	}
+	b = append(b, ']')
+	switch {
+	case s.Raw:
+		b = jsonout.AppendHex(append(b, `,"raw_body":`...), s.Body)
+		b = jsonout.Row.AppendStrings(append(b, `,"strings":`...), readable(s.Body))
+	case len(s.Inputs) == 0 && s.Class != "":
+		b = jsonout.Row.AppendFields(append(b, `,"fields":`...), s.Details())
+	}
+	if s.Inferred {
+		b = append(b, `,"inferred":true`...)
+	}
+	return append(b, "}\n"...)
+}
+
+// CSV writes a row per input range. A split that reads none has one row, with its fields.
+func CSV(w io.Writer, src format.Source, opts Options) error {
+	if _, err := src.Header(); err != nil {
+		return err
+	}
+	out := csv.NewWriter(w)
+	number := func(v int64) string { return strconv.FormatInt(v, 10) }
+	_ = out.Write([]string{"index", "class", "offset", "input_length", "locations", "path", "start", "length", "fields"})
+	err := format.Each(src, func(s *format.Split) error {
+		row := []string{strconv.Itoa(s.Index), text.Cell(s.Class), number(s.Offset), "",
+			text.Cell(strings.Join(s.Locations, " ")), "", "", "", ""}
+		if s.HasLength {
+			row[3] = number(s.InputLength)
+		}
+		if len(s.Inputs) == 0 {
+			row[8] = text.Cell(strings.Join(contents(s), " "))
+			return out.Write(row)
+		}
+		for _, in := range opts.inputs(s) {
+			row[5], row[6], row[7] = text.Cell(in.Path), number(in.Start), number(in.Length)
+			if err := out.Write(row); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	out.Flush()
+	return cmp.Or(out.Error(), err)
+}

@@ -1,0 +1,137 @@
+package format
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// An API is a set of MapReduce's two programming interfaces.
+type API uint8
+
+// The interfaces whose InputSplit a class may be.
+const (
+	OldAPI API = 1 << iota // org.apache.hadoop.mapred
+	NewAPI                 // org.apache.hadoop.mapreduce
+)
+
+// A Class describes how one Java class writes its splits.
+type Class struct {
+	Name   string
+	Layout string
+	API    API // zero if not known
+
+	length  lengthRule                   // nil: that of the class it is based on, or defaultLength
+	derive  func(fields []Field) []Field // reads what lies inside an opaque field
+	forms   [][]*node                    // Layout, parsed: the fields of each alternative
+	names   []string                     // of every field in any form
+	defined bool                         // by Define, so perhaps wrongly
+}
+
+// Classes is a set of split classes: the built-in ones and any added with Define.
+// The zero value and nil hold only the built-in ones.
+type Classes struct {
+	defined []*Class
+	byName  map[string]*Class
+}
+
+var builtinClasses = sync.OnceValue(func() *Classes {
+	set := &Classes{byName: map[string]*Class{}}
+	for i := range builtin {
+		c := &builtin[i]
+		if err := parseLayout(c, func(name string) *Class { return set.byName[name] }); err != nil {
+			panic(err)
+		}
+		set.byName[c.Name] = c
+	}
+	return set
+})
+
+// Builtin lists the classes that need no definition.
+func Builtin() []Class {
+	builtinClasses()
+	return slices.Clone(builtin)
+}
+
+// Lookup returns the class with the given name.
+func (set *Classes) Lookup(name string) (Class, bool) {
+	if c := set.lookup(name); c != nil {
+		return *c, true
+	}
+	return Class{}, false
+}
+
+func (set *Classes) lookup(name string) *Class {
+	if set != nil {
+		if c := set.byName[name]; c != nil {
+			return c
+		}
+	}
+	return builtinClasses().byName[name]
+}
+
+// Defined lists the classes added with Define, in order.
+func (set *Classes) Defined() []Class {
+	var list []Class
+	if set != nil {
+		for _, c := range set.defined {
+			list = append(list, *c)
+		}
+	}
+	return list
+}
+
+// Define adds a class, or replaces a built-in one. The layout lists what the class's write method
+// writes, in order and separated by commas: each item is name:type, or the name of a class already
+// known, which stands for all of its fields.
+//
+//	topic:utf, partition:int, from:vlong, until:long
+//	org.apache.hadoop.mapreduce.lib.input.FileSplit, tags:list<text>
+//
+// The types:
+//
+//	bool byte short int long float double   as DataOutput writes them
+//	vint vlong                              WritableUtils.writeVInt, writeVLong
+//	text enum                               Text.writeString, WritableUtils.writeEnum
+//	utf                                     DataOutput.writeUTF
+//	wstring                                 WritableUtils.writeString; may be null
+//	oldutf8                                 UTF8.writeString
+//	bytes vbytes                            raw bytes after an int or VInt size
+//	vtext row                               HBase's Bytes.writeByteArray, of text or of a row key
+//	list<T> vlist<T>                        an int or VInt count, then the elements
+//	list<T,n>                               as many elements as the earlier field n says, or has
+//	{...}                                   a group of fields
+//	class utfclass wclass                   a class name as text, utf or wstring
+//	body<c>                                 the body of class c, or of the class that field c names
+//	indexed<c>                              an int index into the list of classes c, then a body
+//	mark                                    no bytes; its presence picks the alternative
+//	invalid                                 no bytes; the body is invalid if its condition holds
+//
+// After an integer type, =N demands that value. After any type, ?f, ?!f or ?f&N makes the field
+// present only if the earlier field f is non-zero, is zero, or has all the bits of N. The items
+// gzip{...} and zlib{...} hold fields that are compressed behind an int size. Layouts of different
+// releases are separated by |, and the first that fills the record is taken.
+//
+// Fields named path, start and length are an input range; so are paths, starts and lengths.
+func (set *Classes) Define(name, layout string) error {
+	if !isClassName(name) {
+		return fmt.Errorf("%q is not a Java class name", name)
+	}
+	c := &Class{Name: name, Layout: strings.Join(strings.Fields(layout), " "), defined: true}
+	if old := set.byName[name]; old != nil {
+		if old.Layout == c.Layout {
+			return nil
+		}
+		return fmt.Errorf("%s is given two different layouts", name)
+	}
+	if err := parseLayout(c, set.lookup); err != nil {
+		return err
+	}
+	if set.byName == nil {
+		set.byName = map[string]*Class{}
+	}
+	set.byName[name] = c
+	set.defined = append(set.defined, c)
+	return nil
+}

@@ -1,0 +1,134 @@
+package format
+
+import (
+	"cmp"
+	"slices"
+)
+
+// A codec turns whole bodies into splits and back.
+type codec struct {
+	dec     decoder
+	enc     encoder
+	scratch []byte
+}
+
+func (c *codec) configure(opts Options) {
+	c.dec.classes, c.enc.classes = opts.Classes, opts.Classes
+	c.dec.file, c.dec.annotate = cmp.Or(opts.SplitName, SplitFile), opts.Annotate
+}
+
+// A reading is the outcome of decoding a body: one that fits, or else the one that got furthest.
+type reading struct {
+	fits  bool
+	body  Field
+	end   int    // where it stopped
+	err   *Error // why, unless the layout was simply used up
+	named []string
+}
+
+// consider keeps the decoder's latest failure if it got furthest. Of two that got equally far, the
+// one that wanted more explains the bytes better.
+func (best *reading) consider(d *decoder) {
+	if d.pos > best.end || d.pos == best.end && best.err == nil {
+		*best = reading{end: d.pos, err: d.err, named: slices.Clone(d.named)}
+	}
+}
+
+// fit looks for a reading of data[pos:] that uses all of it.
+func (c *codec) fit(class *Class, data string, pos int, base int64, split int) reading {
+	d := &c.dec
+	best := reading{end: -1}
+	for d.reset(); class != nil; {
+		body := d.read(class, data, pos, base, split)
+		if d.err == nil && d.pos == len(data) {
+			return reading{fits: true, body: body, end: d.pos}
+		}
+		if d.err == nil {
+			d.fail(BadRecord, d.pos, "the end of the record", byteCount(len(data)-d.pos)+" more")
+		}
+		if best.consider(d); !d.next() {
+			break
+		}
+	}
+	return best
+}
+
+// describe fills in what follows from the reading of s.Body, which starts at offset.
+func (c *codec) describe(s *Split, class *Class, got reading, offset int64) {
+	d := &c.dec
+	if got.fits {
+		s.Fields, s.Length, s.Unit, s.Classes = got.body.Fields, got.body.Int, got.body.unit, d.named
+		s.Inputs = appendInputs(s.Inputs, s.Fields)
+		if len(d.notes) > 0 || d.annotate {
+			s.Notes, s.RecordSpans = append(s.Notes, d.notes...), slices.Clone(d.spans)
+		}
+		return
+	}
+	why := Error{UnknownClass, d.file, offset, s.Index, "", "a class with a known layout", s.Class}
+	if class != nil {
+		if why = *got.err; why.Code != UnknownClass {
+			why.Code = LayoutMismatch
+		} else {
+			s.Classes = got.named
+		}
+	}
+	s.Raw, s.Notes = true, append(s.Notes, why)
+	if d.annotate {
+		s.RecordSpans = []Span{{Offset: offset, Bytes: s.Body, Field: "body"}}
+	}
+}
+
+// Irregular reports whether the split's record and entry, as they were read, hold anything that
+// writing them from the other fields would not give back: an over-long VInt, invalid UTF-8, or a
+// compressed stream, which no two libraries write alike.
+func (s *Split) Irregular(h Header) (record, entry bool) {
+	c := s.codec
+	if s.Record != "" {
+		var err error
+		c.scratch, err = c.appendRecord(c.scratch[:0], s, h)
+		record = err != nil || string(c.scratch) != s.Record || !s.Raw && c.enc.compressed
+	}
+	if s.Entry != "" {
+		entry = len(s.Notes) > 0 && string(appendEntry(nil, s)) != s.Entry
+	}
+	return record, entry
+}
+
+func (c *codec) appendBody(dst []byte, s *Split) ([]byte, error) {
+	if !isClassName(s.Class) {
+		return dst, &FieldError{[]string{"class"}, "expected a class name, found " + (&Field{Kind: String, Text: s.Class}).describe()}
+	}
+	if s.Raw {
+		return append(dst, s.Body...), nil
+	}
+	class := c.enc.classes.lookup(s.Class)
+	if class == nil {
+		return dst, &FieldError{[]string{"class"}, "no layout is known for class " + s.Class}
+	}
+	dst, err := c.enc.appendBody(dst, class, s.Fields)
+	if err != nil {
+		return dst, err
+	}
+	return dst, nil
+}
+
+// appendRecord appends the record as Hadoop would write it.
+func (c *codec) appendRecord(dst []byte, s *Split, h Header) ([]byte, error) {
+	if !h.SingleFile {
+		return c.appendBody(AppendText(dst, s.Class), s)
+	}
+	body, err := c.appendBody(nil, s)
+	return appendSingle(dst, s, body, !h.NoLengths), err
+}
+
+func appendEntry(dst []byte, s *Split) []byte {
+	return AppendVLong(AppendVLong(appendLocations(dst, s.Locations), s.Offset), s.InputLength)
+}
+
+func appendLocations(dst []byte, hosts []string) []byte {
+	dst = AppendVLong(dst, int64(len(hosts)))
+	for _, host := range hosts {
+		dst = AppendText(dst, host)
+	}
+	return dst
+}

@@ -1,0 +1,121 @@
+package format
+
+import (
+	"bufio"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+)
+
+// A sidecar is "crc\0", an int chunk size, and the CRC-32 (IEEE) of each chunk.
+const (
+	crcMagic = "crc\x00"
+	crcChunk = 512
+)
+
+// ChecksumName returns the name of the sidecar that Hadoop's local file system keeps beside a file.
+func ChecksumName(name string) string { return "." + name + ".crc" }
+
+// NewChecksumWriter returns a writer that takes a file's bytes and writes its sidecar.
+// Closing it finishes the sidecar and does not close that.
+func NewChecksumWriter(sidecar io.Writer) io.WriteCloser {
+	w := &checksumWriter{out: bufio.NewWriter(sidecar)}
+	_, _ = w.out.Write(appendFixed([]byte(crcMagic), crcChunk, 4)) // bufio keeps the error for Close
+	return w
+}
+
+type checksumWriter struct {
+	out  *bufio.Writer
+	sum  uint32
+	used int // of the current chunk
+}
+
+func (w *checksumWriter) Write(data []byte) (int, error) {
+	for rest := data; len(rest) > 0; {
+		n := min(len(rest), crcChunk-w.used)
+		w.sum, w.used, rest = crc32.Update(w.sum, crc32.IEEETable, rest[:n]), w.used+n, rest[n:]
+		if w.used == crcChunk {
+			w.endChunk()
+		}
+	}
+	return len(data), nil
+}
+
+func (w *checksumWriter) endChunk() {
+	_, _ = w.out.Write(binary.BigEndian.AppendUint32(w.out.AvailableBuffer(), w.sum))
+	w.sum, w.used = 0, 0
+}
+
+func (w *checksumWriter) Close() error {
+	if w.used > 0 {
+		w.endChunk()
+	}
+	return w.out.Flush()
+}
+
+// A ChecksumError is a chunk of a file that its sidecar does not vouch for.
+type ChecksumError struct {
+	Offset, Size     int64
+	Stored, Computed int32 // as Java prints them
+	Missing          bool  // the sidecar has no sum for this chunk or any later one
+}
+
+func (e *ChecksumError) Error() string {
+	if e.Missing {
+		return fmt.Sprintf("offset %d: the .crc sidecar has no checksum from here on", e.Offset)
+	}
+	return fmt.Sprintf("offset %d: expected checksum %d, as in the .crc sidecar, found %d", e.Offset, e.Stored, e.Computed)
+}
+
+// ErrNoChecksums means that a sidecar lacks its header. Hadoop warns, and reads the file unchecked.
+var ErrNoChecksums = errors.New("not a checksum file")
+
+// VerifyChecksums compares a file with its sidecar, and calls bad for each chunk that fails.
+func VerifyChecksums(file, sidecar io.Reader, bad func(ChecksumError)) error {
+	sums, data := bufio.NewReader(sidecar), bufio.NewReaderSize(file, chunkSize)
+	head, err := sums.Peek(8)
+	if err != nil && err != io.EOF {
+		return err
+	} else if err != nil || string(head[:4]) != crcMagic {
+		return ErrNoChecksums
+	}
+	chunk := int64(int32(binary.BigEndian.Uint32(head[4:])))
+	_, _ = sums.Discard(8)
+	if chunk <= 0 {
+		bad(ChecksumError{Missing: true})
+		return nil
+	}
+	for offset := int64(0); ; offset += chunk {
+		sum, size, err := sumChunk(data, chunk)
+		if err != nil || size == 0 {
+			return err
+		}
+		stored, err := sums.Peek(4)
+		if err == io.EOF {
+			bad(ChecksumError{Offset: offset, Size: size, Missing: true})
+			return nil
+		} else if err != nil {
+			return err
+		}
+		if want := binary.BigEndian.Uint32(stored); want != sum {
+			bad(ChecksumError{Offset: offset, Size: size, Stored: int32(want), Computed: int32(sum)})
+		}
+		_, _ = sums.Discard(4)
+	}
+}
+
+// sumChunk sums up to chunk bytes, without trusting that number with memory.
+func sumChunk(r *bufio.Reader, chunk int64) (sum uint32, size int64, err error) {
+	for size < chunk && err == nil {
+		var part []byte
+		part, err = r.Peek(int(min(chunk-size, int64(r.Size()))))
+		sum, size = crc32.Update(sum, crc32.IEEETable, part), size+int64(len(part))
+		_, _ = r.Discard(len(part))
+	}
+	if err == io.EOF {
+		err = nil
+	}
+	return sum, size, err
+}

@@ -1,0 +1,356 @@
+package format
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A node is one item of a parsed layout.
+type node struct {
+	name string
+	wire
+	items  []*node // of a group, compressed or not
+	width  int     // the most fields that a group has
+	elem   *node   // of a list
+	class  *Class  // of an inline item, or of a body whose class is fixed
+	ref    string  // the earlier field that counts a list or names a body's class
+	toldBy *node   // the later field from which this one follows, so that it need not be shown
+	only   *int64  // the one value allowed
+	when   condition
+}
+
+// A wire is a way of writing a value.
+type wire struct {
+	op      op
+	size    size // of the number, or of the size or count in front
+	isClass bool
+}
+
+type op uint8
+
+const (
+	opInt op = iota
+	opBool
+	opFloat
+	opText
+	opUTF
+	opOldUTF8
+	opWString
+	opBytes
+	opRow
+	opList
+	opGroup
+	opBody
+	opIndexed
+	opMark
+	opInvalid
+	// The rest add their fields to the group around them.
+	opInline
+	opGzip
+	opZlib
+)
+
+// A size is the number of bytes in a fixed-size integer, or one of the variable-size forms.
+type size int8
+
+const (
+	vint   size = -4
+	vlong  size = -8
+	ushort size = -2
+)
+
+var wires = map[string]wire{
+	"bool": {op: opBool, size: 1}, "boolean": {op: opBool, size: 1},
+	"byte": {size: 1}, "short": {size: 2}, "int": {size: 4}, "long": {size: 8},
+	"vint": {size: vint}, "vlong": {size: vlong},
+	"float": {op: opFloat, size: 4}, "double": {op: opFloat, size: 8},
+	"text": {op: opText, size: vint}, "enum": {op: opText, size: vint}, "vtext": {op: opText, size: vint},
+	"utf": {op: opUTF, size: ushort}, "oldutf8": {op: opOldUTF8, size: ushort}, "wstring": {op: opWString, size: 4},
+	"class": {opText, vint, true}, "utfclass": {opUTF, ushort, true}, "wclass": {opWString, 4, true},
+	"bytes": {op: opBytes, size: 4}, "vbytes": {op: opBytes, size: vint}, "row": {op: opRow, size: vint},
+	"list": {op: opList, size: 4}, "vlist": {op: opList, size: vint},
+	"body": {op: opBody}, "indexed": {op: opIndexed}, "mark": {op: opMark}, "invalid": {op: opInvalid},
+}
+
+// A condition makes a field depend on an earlier one.
+type condition struct {
+	field string // empty: always
+	mask  int64  // 0: any bit
+	not   bool
+}
+
+func (c condition) holds(earlier []Field) bool {
+	var v int64
+	if f := find(earlier, c.field); f != nil {
+		v = f.Int
+	}
+	return (v != 0 && v&c.mask == c.mask) != c.not
+}
+
+func (c condition) String() string {
+	switch {
+	case c.mask != 0 && c.not:
+		return fmt.Sprintf("%s lacks bit %d", c.field, c.mask)
+	case c.mask != 0:
+		return fmt.Sprintf("%s has bit %d", c.field, c.mask)
+	}
+	return fmt.Sprintf("%s is %t", c.field, !c.not)
+}
+
+const (
+	maxLayoutSize = 16 << 10
+	maxFields     = 256 // in one group
+)
+
+// A layoutParser reads the language that Classes.Define documents. Its first error sticks.
+type layoutParser struct {
+	class  *Class
+	lookup func(name string) *Class
+	rest   string
+	depth  int
+	err    error
+}
+
+// A scope is the fields of one group so far.
+type scope struct {
+	nodes []*node  // that later ones can refer to
+	names []string // with those of inline classes
+}
+
+func parseLayout(c *Class, lookup func(string) *Class) error {
+	if len(c.Layout) > maxLayoutSize {
+		return fmt.Errorf("layout of %s: longer than the limit of %d bytes", c.Name, maxLayoutSize)
+	}
+	p := &layoutParser{class: c, lookup: lookup, rest: c.Layout}
+	for more := true; more; more = p.accept("|") {
+		var s scope
+		c.forms = append(c.forms, p.items(&s))
+		c.names = append(c.names, s.names...)
+	}
+	if p.rest != "" {
+		p.fail("a comma")
+	}
+	slices.Sort(c.names)
+	c.names = slices.Compact(c.names)
+	return p.err
+}
+
+func (p *layoutParser) items(s *scope) []*node {
+	if p.rest == "" {
+		return nil
+	}
+	var items []*node
+	for more := true; more; more = p.accept(",") {
+		items = append(items, p.item(s))
+	}
+	return items
+}
+
+func (p *layoutParser) item(s *scope) *node {
+	start := p.rest
+	word := p.word()
+	switch {
+	case word != "" && p.accept(":"):
+		n := p.kind(s)
+		n.name = word
+		p.suffixes(n, s)
+		p.declare(s, start, word)
+		s.nodes = append(s.nodes, n)
+		return n
+	case (word == "gzip" || word == "zlib") && p.accept("{"):
+		n := &node{wire: wire{op: opGzip, size: 4}, items: p.nested(s)}
+		if word == "zlib" {
+			n.op = opZlib
+		}
+		return n
+	}
+	base := p.lookup(word)
+	if base == nil {
+		p.failAt(start, "name:type, or the full name of a known class"+suggestClass(word))
+		return &node{}
+	}
+	p.declare(s, start, base.names...)
+	if p.depth == 0 && p.class.length == nil {
+		p.class.length, p.class.derive = base.length, base.derive
+	}
+	return &node{wire: wire{op: opInline}, class: base}
+}
+
+// nested parses items up to a closing brace.
+func (p *layoutParser) nested(s *scope) []*node {
+	defer p.descend()()
+	items := p.items(s)
+	p.expect("}")
+	return items
+}
+
+func (p *layoutParser) descend() (ascend func()) {
+	if p.depth++; p.depth > maxNesting {
+		p.fail(fmt.Sprintf("at most %d levels of brackets", maxNesting))
+	}
+	return func() { p.depth-- }
+}
+
+func (p *layoutParser) declare(s *scope, at string, names ...string) {
+	for _, name := range names {
+		if slices.Contains(s.names, name) {
+			p.failAt(at, fmt.Sprintf("only one field named %q", name))
+		}
+	}
+	if s.names = append(s.names, names...); len(s.names) > maxFields {
+		p.failAt(at, fmt.Sprintf("at most %d fields", maxFields))
+	}
+}
+
+func (p *layoutParser) kind(s *scope) *node {
+	if p.accept("{") {
+		var inner scope
+		items := p.nested(&inner)
+		return &node{wire: wire{op: opGroup}, items: items, width: len(inner.names)}
+	}
+	start := p.rest
+	w, ok := wires[strings.ToLower(p.word())]
+	n := &node{wire: w}
+	switch {
+	case !ok:
+		p.failAt(start, "a type such as int, long, vint, vlong, bool, text, utf, bytes or list<text>")
+	case n.op == opList:
+		defer p.descend()()
+		p.expect("<")
+		n.elem = p.kind(s)
+		if p.accept(",") {
+			p.refer(n, s, "an earlier integer or list", func(to *node) bool { return to.op == opInt || to.op == opList })
+		}
+		p.expect(">")
+	case n.op == opBody || n.op == opIndexed:
+		p.expect("<")
+		p.bodyClass(n, s)
+		p.expect(">")
+	}
+	return n
+}
+
+func (p *layoutParser) bodyClass(n *node, s *scope) {
+	start := p.rest
+	if n.class = p.lookup(p.word()); n.class != nil && n.op == opBody {
+		return
+	}
+	p.rest, n.class = start, nil
+	p.refer(n, s, "a known class, or an earlier field of type class", func(to *node) bool {
+		return to.isClass && n.op == opBody || to.op == opList && to.elem.isClass
+	})
+}
+
+// refer parses the name of the earlier field on which n depends.
+func (p *layoutParser) refer(n *node, s *scope, expected string, suits func(*node) bool) {
+	start := p.rest
+	n.ref = p.word()
+	if to := s.node(n.ref); to == nil || !suits(to) || to.when.field != "" {
+		p.failAt(start, expected)
+	}
+}
+
+func (s *scope) node(name string) *node {
+	if i := slices.IndexFunc(s.nodes, func(n *node) bool { return n.name == name }); i >= 0 {
+		return s.nodes[i]
+	}
+	return nil
+}
+
+// suffixes parses a field's =N and ?condition, and tells earlier fields that they follow from it.
+func (p *layoutParser) suffixes(n *node, s *scope) {
+	if n.op == opInt && p.accept("=") {
+		n.only = new(p.number())
+	}
+	if p.accept("?") {
+		n.when.not = p.accept("!")
+		start := p.rest
+		n.when.field = p.word()
+		if on := s.node(n.when.field); on == nil || on.op != opInt && on.op != opBool {
+			p.failAt(start, "an earlier integer or bool")
+		}
+		if p.accept("&") {
+			n.when.mask = p.number()
+		}
+		return
+	}
+	if count := s.node(n.ref); n.op == opList && count != nil && count.op == opInt && count.toldBy == nil {
+		count.toldBy = n
+	}
+	if body := n.body(); body != nil {
+		if class := s.node(body.ref); class != nil && class.toldBy == nil {
+			class.toldBy = n
+		}
+	}
+}
+
+// body returns n, or the element of list n, if that is a nested split.
+func (n *node) body() *node {
+	if n.op == opList {
+		n = n.elem
+	}
+	if n != nil && (n.op == opBody || n.op == opIndexed) {
+		return n
+	}
+	return nil
+}
+
+func (p *layoutParser) word() string {
+	end := strings.IndexAny(p.rest+" ", " \t\n,:|{}<>?!&=")
+	word := p.rest[:end]
+	p.rest = strings.TrimSpace(p.rest[end:])
+	return word
+}
+
+func (p *layoutParser) number() int64 {
+	start := p.rest
+	v, err := strconv.ParseInt(p.word(), 10, 64)
+	if err != nil {
+		p.failAt(start, "a number")
+	}
+	return v
+}
+
+func (p *layoutParser) accept(token string) bool {
+	rest, ok := strings.CutPrefix(p.rest, token)
+	if ok = ok && p.err == nil; ok {
+		p.rest = strings.TrimSpace(rest)
+	}
+	return ok
+}
+
+func (p *layoutParser) expect(token string) {
+	if !p.accept(token) {
+		p.fail(strconv.Quote(token))
+	}
+}
+
+func (p *layoutParser) fail(expected string) { p.failAt(p.rest, expected) }
+
+func (p *layoutParser) failAt(rest, expected string) {
+	if p.err != nil {
+		return
+	}
+	found := "the end"
+	if rest != "" {
+		found = excerpt(rest)
+	}
+	p.err = fmt.Errorf("layout of %s: expected %s, found %s", p.class.Name, expected, found)
+}
+
+// suggestClass names the built-in classes that a short name could mean. It is not taken for one of
+// them, since a saved layout must keep its meaning when classes are added.
+func suggestClass(short string) string {
+	var names []string
+	for i := range builtin {
+		if name := builtin[i].Name; strings.HasSuffix(name, "."+short) || strings.HasSuffix(name, "$"+short) {
+			names = append(names, name)
+		}
+	}
+	if names == nil {
+		return ""
+	}
+	return " (" + strings.Join(names, " or ") + ")"
+}

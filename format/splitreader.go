@@ -1,0 +1,266 @@
+package format
+
+import (
+	"io"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+const (
+	splitMagic  = "SPL"
+	splitHeader = splitMagic + "\x00\x00\x00\x01"
+)
+
+// What can be said of a record's end, other than its offset.
+const (
+	EndUnknown int64 = -1
+	EndOfFile  int64 = math.MaxInt64
+)
+
+// A SplitReader reads the records of job.split.
+type SplitReader struct {
+	w         window
+	codec     codec
+	header    Header
+	headerErr error
+	index     int
+	done      bool // the last record has been read, and any further bytes merely trail it
+
+	// The previous record's class, which the next nearly always shares.
+	prefix string // its name as it was on the wire
+	name   string
+	class  *Class
+
+	history map[string]verdict
+	fitted  *Class // the latest to be recorded as fitting, to spare the map
+}
+
+// A verdict is what earlier records showed of a class.
+type verdict struct{ fitted, misfitted, searched, wraps bool }
+
+// NewSplitReader reads the header of a job.split file.
+func NewSplitReader(r io.Reader, opts Options) *SplitReader {
+	s := &SplitReader{w: window{r: r}, history: map[string]verdict{}}
+	s.codec.configure(opts)
+	s.headerErr = s.readHeader()
+	return s
+}
+
+// Header returns what the header says, or what is wrong with it. A wrong header with a record
+// behind it is only noted, since map tasks never look at it.
+func (r *SplitReader) Header() (Header, error) { return r.header, r.headerErr }
+
+// Identify tells from a file's first kilobyte or two whether it is a [SplitFile] or a [MetaFile].
+// It returns "" for anything else.
+func Identify(head []byte) string {
+	data := string(head)
+	name, _ := classNameAt(data[min(len(splitHeader), len(data)):])
+	switch {
+	case strings.HasPrefix(data, metaMagic):
+		return MetaFile
+	case strings.HasPrefix(data, splitMagic) || strings.HasSuffix(name, "Split"):
+		return SplitFile
+	}
+	return ""
+}
+
+func (r *SplitReader) readHeader() error {
+	r.w.fill(32 + maxClassName)
+	c, data := &r.codec.dec.cursor, r.w.data
+	r.header = Header{HasSplit: true, Count: -1, SingleFile: isSingleFile(data), Classes: r.codec.dec.classes}
+	c.start(data, 0, 0, -1)
+	c.magic(splitMagic)
+	if r.header.SingleFile {
+		c.number("version", vint)
+		r.header.Count = c.splitCount()
+	} else if version := c.number("version", 4); version != 1 {
+		c.fail(BadVersion, len(splitMagic), "1", strconv.FormatInt(version, 10))
+	}
+	if c.err != nil {
+		if r.header.SingleFile || !r.recordAt(len(splitHeader)) {
+			return r.w.blame(c.err)
+		}
+		c.notes, c.pos = append(c.notes, *c.err), len(splitHeader)
+		c.spans = []Span{{Bytes: data[:c.pos], Field: "header", Value: "garbled"}}
+	}
+	r.header.Notes, r.header.SplitSpans = slices.Clone(c.notes), slices.Clone(c.spans)
+	if len(c.notes) > 0 {
+		r.header.SplitBytes = data[:c.pos]
+	}
+	r.w.advance(c.pos)
+	if r.header.SingleFile && r.header.Count > 0 {
+		r.header.NoLengths = !r.fitsSingle(true) && r.fitsSingle(false)
+	}
+	return nil
+}
+
+// Offset returns where the next record starts.
+func (r *SplitReader) Offset() int64 { return r.w.offset }
+
+// Rest returns what has not been read.
+func (r *SplitReader) Rest() Remainder { return r.w.remainder("") }
+
+// Next reads the next record into s, and returns [io.EOF] after the last. What s holds is valid
+// until the next call.
+//
+// end is where the record is said to end: the offset of the next entry, [EndOfFile] or
+// [EndUnknown]. It is not believed against the evidence, so compare it with Offset afterwards.
+func (r *SplitReader) Next(s *Split, end int64) error {
+	s.reset(r.index, &r.codec)
+	s.Offset = r.w.offset
+	var size int
+	var err error
+	switch {
+	case r.headerErr != nil:
+		return r.headerErr
+	case r.header.SingleFile && r.index == r.header.Count:
+		return io.EOF
+	case r.header.SingleFile:
+		size, err = r.readSingle(s)
+	case r.done || !r.w.fill(1):
+		err = io.EOF
+	default:
+		size, err = r.readRecord(s, end)
+	}
+	if err != nil || s.Raw || r.done {
+		// All of these rest on where the bytes ended.
+		if err = r.w.blame(err); err != nil {
+			return err
+		}
+	}
+	s.Record = r.w.data[:size]
+	if !r.header.SingleFile || r.header.NoLengths {
+		s.InputLength, s.HasLength = s.Length, s.Unit != UnknownUnit
+	}
+	r.w.advance(size)
+	r.index++
+	return nil
+}
+
+// readName reads the class name with which a record starts.
+func (r *SplitReader) readName() error {
+	r.w.fill(16 + maxClassName)
+	if r.prefix != "" && strings.HasPrefix(r.w.data, r.prefix) {
+		return nil
+	}
+	name, size := classNameAt(r.w.data)
+	if size == 0 {
+		err := &Error{BadRecord, r.codec.dec.file, r.w.offset, r.index, "class", "a class name", excerpt(r.w.data)}
+		if r.cutName(r.w.data) {
+			err.Code, err.Found = Truncated, "the end of the file inside one"
+		}
+		return err
+	}
+	r.prefix = strings.Clone(r.w.data[:size])
+	r.name, r.class = r.prefix[size-len(name):], r.codec.dec.classes.lookup(name)
+	return nil
+}
+
+func (r *SplitReader) readRecord(s *Split, end int64) (size int, err error) {
+	if err := r.readName(); err != nil {
+		return 0, err
+	}
+	hint := -1
+	if claimed := end - r.w.offset; end > r.w.offset && claimed >= int64(len(r.prefix)) && claimed <= MaxRecordSize {
+		hint = int(claimed)
+	}
+	var best reading
+	if r.class != nil {
+		if best = r.readKnown(end, hint); best.fits {
+			r.remember(verdict{fitted: true})
+			return r.finish(s, best, best.end), nil
+		}
+		if r.codec.dec.effort > 2048*int(r.w.offset+int64(len(r.w.data)))+maxValues {
+			return 0, &Error{TooLarge, r.codec.dec.file, r.w.offset, r.index, "",
+				"records that fit their classes", "too many that do not to go on searching"}
+		}
+	}
+
+	size, found := r.boundary(end, hint)
+	s.Inferred = size != hint && end != EndOfFile
+	past := r.history[r.name]
+	if r.class != nil && (!found || r.w.endsAt(size)) && !past.misfitted && (past.fitted || !r.class.defined) {
+		// The last record, of a class with no history of misfits: it is the file that is long or short.
+		if best.err == nil {
+			r.done, s.Inferred = found && !r.cutName(r.w.data[best.end:]), false
+			return r.finish(s, r.fit(best.end), best.end), nil
+		} else if best.err.Code == Truncated {
+			return 0, best.err
+		}
+	}
+	if !found {
+		return 0, &Error{TooLarge, r.codec.dec.file, r.w.offset, r.index, "",
+			"a record of at most " + byteCount(MaxRecordSize), "no end to it"}
+	}
+	if r.class != nil {
+		best = r.fit(size)
+		r.remember(verdict{misfitted: !best.fits && (best.err == nil || best.err.Code != UnknownClass)})
+	}
+	return r.finish(s, best, size), nil
+}
+
+// readKnown looks for a reading of the body that ends where a record can.
+func (r *SplitReader) readKnown(end int64, hint int) reading {
+	d := &r.codec.dec
+	best := reading{end: -1}
+	bounded := hint >= 0 && r.nameAt(hint) != ""
+	for d.reset(); ; {
+		var body Field
+		r.w.parse(&d.cursor, func() {
+			data := r.w.data
+			if bounded {
+				data = data[:hint]
+			}
+			body = d.read(r.class, data, len(r.prefix), r.w.offset, r.index)
+			if bounded && d.err != nil && d.err.Code == Truncated {
+				d.err.Code = BadRecord // more of the file would not help
+			}
+		})
+		if d.err == nil && (d.pos == hint || r.endsRecord(d.pos, end)) {
+			return reading{fits: true, body: body, end: d.pos}
+		}
+		if best.consider(d); !d.next() {
+			return best
+		}
+	}
+}
+
+// endsRecord reports whether the file ends, or another record starts, after pos bytes. Against the
+// word of an entry, a user's layout gets no credit for stopping before some other class's name.
+func (r *SplitReader) endsRecord(pos int, end int64) bool {
+	if r.w.endsAt(pos) {
+		return true
+	}
+	return r.recordAt(pos) && (!r.class.defined || end == EndUnknown || strings.HasPrefix(r.w.data[pos:], r.prefix))
+}
+
+func (r *SplitReader) remember(v verdict) {
+	if v.fitted && r.fitted == r.class {
+		return
+	} else if v.fitted {
+		r.fitted = r.class
+	}
+	past := r.history[r.name]
+	past.fitted, past.misfitted = past.fitted || v.fitted, past.misfitted || v.misfitted
+	r.history[r.name] = past
+}
+
+func (r *SplitReader) fit(size int) reading {
+	return r.codec.fit(r.class, r.w.data[:size], len(r.prefix), r.w.offset, r.index)
+}
+
+// finish fills in s from a record of the given size, and returns that.
+func (r *SplitReader) finish(s *Split, got reading, size int) int {
+	s.Class, s.Body = r.name, r.w.data[len(r.prefix):size]
+	r.codec.describe(s, r.class, got, r.w.offset+int64(len(r.prefix)))
+	if len(r.prefix) != len(r.name)+vlongSize(int64(len(r.name))) {
+		s.Notes = append(s.Notes, Error{NonCanonical, r.codec.dec.file, r.w.offset, r.index, "class",
+			"the name's size in its shortest form", excerpt(r.prefix[:len(r.prefix)-len(r.name)])})
+	}
+	if r.codec.dec.annotate {
+		s.RecordSpans = slices.Insert(s.RecordSpans, 0, Span{r.w.offset, r.prefix, "class", r.name})
+	}
+	return size
+}

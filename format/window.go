@@ -1,0 +1,93 @@
+package format
+
+import (
+	"io"
+	"slices"
+	"strings"
+)
+
+const chunkSize = 128 << 10
+
+// A window is the part of a stream that has been read and not yet used. It is a string, so that
+// values can be cut from it without a copy, and it grows only as bytes arrive.
+type window struct {
+	r      io.Reader
+	data   string
+	offset int64 // of data in the stream
+	err    error // why no more will come
+	buf    []byte
+}
+
+// fill reads until data holds n bytes or the stream ends, and reports whether it holds them.
+func (w *window) fill(n int) bool {
+	return len(w.data) >= n || w.refill(n)
+}
+
+func (w *window) refill(n int) bool {
+	if w.err != nil {
+		return false
+	}
+	// Growing by half each time keeps the copying linear, however small the steps asked for.
+	want := max(n, len(w.data)+len(w.data)/2)
+	w.buf = append(w.buf[:0], w.data...)
+	for idle := 0; len(w.buf) < want && w.err == nil; {
+		w.buf = slices.Grow(w.buf, min(int(w.offset)+len(w.buf)+4096, chunkSize))
+		var got int
+		got, w.err = w.r.Read(w.buf[len(w.buf):min(cap(w.buf), want+chunkSize)])
+		w.buf = w.buf[:len(w.buf)+got]
+		if idle++; got > 0 {
+			idle = 0
+		} else if idle > 100 && w.err == nil {
+			w.err = io.ErrNoProgress
+		}
+	}
+	w.data = string(w.buf)
+	return len(w.data) >= n
+}
+
+func (w *window) advance(n int) {
+	w.data, w.offset = w.data[n:], w.offset+int64(n)
+}
+
+// endsAt reports whether the stream ends after n bytes of data.
+func (w *window) endsAt(n int) bool { return !w.fill(n+1) && len(w.data) == n }
+
+// blame returns the failure of the underlying reader, if there was one, in place of err: bytes that
+// never arrived are not damage.
+func (w *window) blame(err error) error {
+	if w.err != nil && w.err != io.EOF {
+		return w.err
+	}
+	return err
+}
+
+// parse runs read over the window, and again over a larger one whenever c runs out of bytes.
+func (w *window) parse(c *cursor, read func()) {
+	for read(); c.err != nil && c.err.Code == Truncated; read() {
+		if c.need > MaxRecordSize {
+			c.err.Code, c.err.Found = BadRecord, "that to be over the limit of "+byteCount(MaxRecordSize)
+			return
+		}
+		if had := len(w.data); !w.fill(c.need) && len(w.data) == had {
+			return
+		}
+	}
+}
+
+// A Remainder is the part of a file that a reader has not used.
+type Remainder struct {
+	Offset int64
+	io.Reader
+}
+
+func (w *window) remainder(unread string) Remainder {
+	var rest io.Reader = failedReader{w.err}
+	if w.err == nil {
+		rest = w.r
+	}
+	return Remainder{w.offset - int64(len(unread)), io.MultiReader(strings.NewReader(unread+w.data), rest)}
+}
+
+type failedReader struct{ err error }
+
+func (r failedReader) Read([]byte) (int, error) { return 0, r.err }

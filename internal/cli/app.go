@@ -1,0 +1,150 @@
+// Package cli is the command line: flags, exit statuses and the terminal. Each command has a file.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/urfave/cli/v2"
+
+	"splittool/convert"
+	"splittool/format"
+	"splittool/internal/staging"
+)
+
+const (
+	exitOK          = 0
+	exitInvalid     = 1 // the input is damaged or invalid, or differs
+	exitCannotRun   = 2
+	exitInterrupted = 130
+)
+
+func commands() []command {
+	return []command{
+		dumpCommand(),
+		convertCommand(),
+		planCommand(),
+	}
+}
+
+// Main runs the process's command line and returns its exit status.
+func Main() int {
+	signal.Ignore(syscall.SIGPIPE) // a closed pipe is then an error like others, and temporary files get removed
+	interrupted := make(chan os.Signal, 1)
+	signal.Notify(interrupted, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	go func() {
+		<-interrupted
+		staging.Cleanup(func() { os.Exit(exitInterrupted) })
+	}()
+	return Run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
+}
+
+// Run runs a command line, given without the program's name, and returns its exit status.
+func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	defer staging.Cleanup(func() {})
+	r := &run{stdin: stdin, out: stdout, errOut: stderr}
+	app := newApp(r)
+	args, err := flagsFirst(app, args)
+	if err == nil {
+		err = app.RunContext(ctx, append([]string{app.Name}, args...))
+	}
+	return r.report(err)
+}
+
+func newApp(r *run) *cli.App {
+	app := &cli.App{
+		Name:      "splittool",
+		HelpName:  "splittool",
+		Usage:     "show, check, mend and rebuild Hadoop's job.split and job.splitmetainfo",
+		UsageText: "splittool COMMAND [options] INPUT",
+		Description: "INPUT is a staging directory, one of its two split files, a JSON document from convert,\n" +
+			"- for standard input, or an hdfs://, webhdfs://, swebhdfs:// or file: URL.\n\n" +
+			"Exit status: 0 fine; 1 the input is damaged or invalid, or differs; 2 could not run.\n\n" +
+			"For a command's options and examples: splittool COMMAND --help",
+		Version:                   version(),
+		Writer:                    r.out,
+		ErrWriter:                 r.errOut,
+		HideHelpCommand:           true,
+		DisableSliceFlagSeparator: true, // layouts and globs hold commas
+		ExitErrHandler:            func(*cli.Context, error) {},
+		OnUsageError:              func(_ *cli.Context, err error, _ bool) error { return usageError{"", err} },
+	}
+	for _, c := range commands() {
+		app.Commands = append(app.Commands, c.build(r))
+	}
+	return app
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
+// A usageError is a mistake on the command line.
+type usageError struct {
+	command string
+	error
+}
+
+// invalid marks an error as the input's fault, for exit status 1.
+type invalid struct{ error }
+
+func (e invalid) Unwrap() error { return e.error }
+
+// hinted is an error with a command to try next.
+type hinted struct {
+	error
+	command string
+}
+
+func (e hinted) Unwrap() error { return e.error }
+
+// A status is an exit status for which all has been said already.
+type status int
+
+func (s status) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+// report tells the user of an error, and returns the exit status that goes with it.
+func (r *run) report(err error) int {
+	r.progress.clear()
+	if s, ok := errors.AsType[status](err); ok {
+		return int(s)
+	}
+	if err == nil || closedPipe(err) {
+		return exitOK
+	}
+	if pathErr, ok := err.(*fs.PathError); ok && (pathErr.Op == "stat" || pathErr.Op == "open") {
+		err = fmt.Errorf("%s: %w", pathErr.Path, pathErr.Err)
+	}
+	r.say("splittool: ", err.Error())
+	if usage, ok := errors.AsType[usageError](err); ok {
+		r.hint("splittool " + usage.command + "--help")
+	} else if h, ok := errors.AsType[hinted](err); ok {
+		r.hint(h.command)
+	}
+	if is[invalid](err) || is[*format.Error](err) || is[*convert.Error](err) || is[*staging.ConfError](err) {
+		return exitInvalid
+	}
+	return exitCannotRun
+}
+
+func is[E error](err error) bool {
+	_, ok := errors.AsType[E](err)
+	return ok
+}
+
+// closedPipe reports whether the reader of our output has gone, as head does.
+func closedPipe(err error) bool {
+	const windowsNoData = syscall.Errno(232)
+	pathErr, ok := errors.AsType[*fs.PathError](err)
+	return ok && pathErr.Op == "write" && (pathErr.Err == syscall.EPIPE || pathErr.Err == windowsNoData)
+}

@@ -1,0 +1,85 @@
+package cli
+
+import (
+	"io"
+
+	"github.com/urfave/cli/v2"
+
+	"splittool/convert"
+	"splittool/format"
+	"splittool/internal/staging"
+	"splittool/internal/text"
+)
+
+func convertCommand() command {
+	return command{
+		name:     "convert",
+		summary:  "turn split files into JSON, or JSON into split files",
+		operands: "INPUT",
+		about: "Split files become a JSON document. A JSON document becomes a directory with both files and\n" +
+			"their .crc sidecars: the same bytes if it is unedited, and else with counts and offsets\n" +
+			"worked out afresh. Output appears whole or not at all.",
+		examples: []string{
+			"convert job.splitmetainfo -o job.json",
+			"convert job.json -o rebuilt",
+			"convert . | jq 'del(.splits[0])' | splittool convert - -o shorter",
+		},
+		flags: inputFlags(outputFlags("write to `PATH`: a file for JSON, a directory for split files")...),
+		run:   runConvert,
+	}
+}
+
+func outputFlags(usage string) []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: usage},
+		boolFlag("overwrite", "replace output that exists"),
+	}
+}
+
+// output returns where -o says to write. Its path is empty for standard output.
+func (r *run) output() (staging.Output, error) {
+	out := staging.Output{Path: r.String("output"), Overwrite: r.Bool("overwrite")}
+	if staging.IsURL(out.Path) {
+		return out, r.usage("output is always local: write to a path, then copy it with hdfs dfs -put")
+	} else if out.Path == "-" {
+		out.Path = ""
+	}
+	return out, nil
+}
+
+func runConvert(r *run) error {
+	out, err := r.output()
+	if err != nil {
+		return err
+	}
+	job, err := r.find(r.Args().First())
+	if err != nil {
+		return err
+	}
+	out.Inputs = append(job.Files(), job.Document)
+	if job.Document != nil {
+		return r.fromJSON(job, out)
+	}
+	write := func(w io.Writer) error {
+		return r.read(job, false, func(src format.Source) error { return convert.ToJSON(w, src) })
+	}
+	if out.Path == "" {
+		return write(r.out)
+	}
+	return out.WriteFile(write)
+}
+
+func (r *run) fromJSON(job *staging.Job, out staging.Output) error {
+	if out.Path == "" {
+		return r.usage("%s is JSON, so name a directory for the split files with -o", job.Name)
+	}
+	var built convert.Result
+	err := out.WriteDir(func(dir string) (err error) {
+		built, err = r.build(job, dir)
+		return err
+	})
+	if err == nil && r.errWidth > 0 {
+		r.say("", "Wrote "+text.Some(built.Files, 0)+" with "+text.Count(built.Splits, "split")+" to "+out.Path)
+	}
+	return err
+}

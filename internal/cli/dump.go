@@ -1,0 +1,124 @@
+package cli
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"splittool/convert"
+	"splittool/dump"
+	"splittool/format"
+	"splittool/internal/staging"
+	"splittool/internal/text"
+)
+
+func dumpCommand() command {
+	return command{
+		name:     "dump",
+		summary:  "show a job's splits",
+		operands: "INPUT",
+		about: "Shows each split's task, class, path, range (start+length), size and hosts. On a terminal\n" +
+			"the table is shortened to fit; in a pipe it has a line per range and nothing is cut.",
+		examples: []string{
+			"dump job.splitmetainfo",
+			"dump . --task attempt_1766620800000_0002_m_000003_0",
+			"dump hdfs://nn1:8020/staging/etl/.staging/job_1766620800000_0002 --path '*.gz'",
+			"dump . --format jsonl | jq -r '.inputs[].path'",
+		},
+		formats: []string{"table", "json", "jsonl", "csv", "hex"},
+		flags: inputFlags(
+			listFlag("task", "only `TASKS`: 7, 3-9, or a task or attempt id"),
+			listFlag("path", "only splits that read a path matching `GLOB`"),
+			listFlag("host", "only splits that prefer `HOST`"),
+			&cli.StringFlag{Name: "limit", Usage: "at most `N` splits"}),
+		run: runDump,
+	}
+}
+
+func runDump(r *run) error {
+	sel, err := r.selection()
+	if err != nil {
+		return err
+	}
+	job, err := r.open(r.Args().First())
+	if err != nil {
+		return err
+	}
+	if job.Split == nil && job.Meta != nil && r.IsSet("path") {
+		return r.usage("--path needs %s, which has the paths", format.SplitFile)
+	}
+	r.warnOfOtherJob(job)
+	opts := dump.Options{Width: r.width, Color: bool(r.paint), Expand: r.IsSet("task")}
+	if r.IsSet("path") {
+		opts.Show = sel.MatchPath
+	}
+	return r.read(job, r.format == "hex", func(all format.Source) error {
+		if h, err := all.Header(); err == nil && !h.HasEntries() && r.IsSet("host") {
+			return r.usage("--host needs %s, which has the hosts", format.MetaFile)
+		}
+		src := &counted{Source: sel.From(all)}
+		err := r.show(src, opts)
+		if err == nil && src.splits == 0 && src.Source != all {
+			r.say("note: ", "no split matches the selection")
+		}
+		return err
+	})
+}
+
+func (r *run) show(src format.Source, opts dump.Options) error {
+	switch r.format {
+	case "json":
+		return convert.ToJSON(r.out, src)
+	case "jsonl":
+		return dump.JSONL(r.out, src)
+	case "csv":
+		return dump.CSV(r.out, src, opts)
+	case "hex":
+		return dump.Hex(r.out, src, opts)
+	}
+	return dump.Table(r.out, src, opts)
+}
+
+func (r *run) selection() (*dump.Selection, error) {
+	sel := new(dump.Selection)
+	var err error
+	sel.Limit, err = r.positive("limit")
+	add := func(flag string, add func(string) error) {
+		for _, value := range r.StringSlice(flag) {
+			if problem := add(value); problem != nil {
+				err = cmp.Or(err, r.usage("--%s: %v", flag, problem))
+			}
+		}
+	}
+	add("task", sel.AddTasks)
+	add("path", sel.AddPath)
+	add("host", sel.AddHost)
+	return sel, err
+}
+
+// warnOfOtherJob catches a task id pasted from the log of a different job.
+func (r *run) warnOfOtherJob(job *staging.Job) {
+	if !r.IsSet("task") || job.Home() == nil {
+		return
+	}
+	here, ok := strings.CutPrefix(job.Home().Base(), "job_")
+	asked := regexp.MustCompile(`(?:task|attempt)_([a-z0-9]+_\d+)_m_`).FindStringSubmatch(strings.Join(r.StringSlice("task"), " "))
+	if ok && asked != nil && asked[1] != here {
+		r.warn("the task is of job_%s, but the directory is job_%s", asked[1], text.Printable(here))
+	}
+}
+
+type counted struct {
+	format.Source
+	splits int
+}
+
+func (c *counted) Next() (*format.Split, error) {
+	s, err := c.Source.Next()
+	if err == nil {
+		c.splits++
+	}
+	return s, err
+}

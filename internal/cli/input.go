@@ -1,0 +1,188 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"splittool/convert"
+	"splittool/format"
+	"splittool/internal/staging"
+	"splittool/internal/text"
+)
+
+// inputFlags are those of every command that reads split files.
+func inputFlags(own ...cli.Flag) []cli.Flag {
+	return append(own,
+		boolFlag("alone", "read only the file named, not its partner beside it"),
+		listFlag("layout", "decode your own class: `CLASS=name:type,...`"),
+		listFlag("layout-file", "read layouts from `FILE`, one a line"))
+}
+
+// find finds the files that an operand stands for.
+func (r *run) find(operand string) (job *staging.Job, err error) {
+	classes, err := r.classes()
+	if err != nil {
+		return nil, err
+	}
+	if operand == "-" {
+		if r.usedStdin {
+			return nil, r.usage("standard input can be read only once")
+		}
+		r.usedStdin = true
+		job, err = staging.StreamJob("standard input", r.stdin)
+	} else if place, locateErr := staging.Locate(r.Context.Context, operand); locateErr != nil {
+		return nil, locateErr
+	} else {
+		job, err = staging.FindJob(place, r.Bool("alone"))
+	}
+	if err != nil {
+		return nil, err
+	}
+	job.Classes = classes
+	job.Watch = func(f *staging.File, in io.Reader) io.Reader {
+		if f != job.Files()[0] {
+			return in
+		}
+		return r.progress.watch("reading", f.Size(), in)
+	}
+	return job, nil
+}
+
+// open is find for the commands that want split files: a JSON document is built first.
+func (r *run) open(operand string) (*staging.Job, error) {
+	job, err := r.find(operand)
+	if err != nil || job.Document == nil {
+		return job, err
+	}
+	dir, err := staging.TempDir("")
+	if err != nil {
+		return nil, err
+	}
+	result, err := r.build(job, dir)
+	if err != nil {
+		return nil, err
+	}
+	built, err := staging.FindJob(staging.Local(dir), false)
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range built.Files() {
+		file.Name = job.Name + " (as " + file.Place.Base() + ")"
+	}
+	job.Split, job.Meta, job.Classes, job.Dir, job.Alone = built.Split, built.Meta, result.Classes, nil, true
+	return job, nil
+}
+
+// build writes the files of a job's JSON document into dir.
+func (r *run) build(job *staging.Job, dir string) (convert.Result, error) {
+	if err := job.Document.Spool(true); err != nil {
+		return convert.Result{}, err
+	}
+	file, err := os.Open(job.Document.Place.String())
+	if err != nil {
+		return convert.Result{}, err
+	}
+	defer func() { _ = file.Close() }()
+	// The document is read twice.
+	result, err := convert.FromJSON(dir, struct {
+		io.Reader
+		io.Seeker
+	}{r.progress.watch("building", 2*job.Document.Size(), file), file}, job.Classes)
+	if is[*convert.Error](err) {
+		err = fmt.Errorf("%s: %w", job.Name, err)
+	}
+	for _, warning := range result.Warnings {
+		r.warn("%s: %s", job.Name, warning)
+	}
+	return result, err
+}
+
+// read calls use with a job's splits. It then warns of their oddities, and points damage at check.
+func (r *run) read(job *staging.Job, annotate bool, use func(format.Source) error) error {
+	if len(job.Files()) == 0 {
+		return fmt.Errorf("%s holds neither %s nor %s", job.Name, format.SplitFile, format.MetaFile)
+	}
+	seen := &oddities{job: job}
+	err := job.Read(annotate, func(src format.Source) error {
+		seen.Source = src
+		return use(seen)
+	})
+	if closedPipe(err) {
+		return err
+	}
+	err = cmp.Or(err, seen.tell(r))
+	if err == nil && job.Swapped {
+		err = invalid{fmt.Errorf("%s: %s and %s have each other's names", job.Name, format.SplitFile, format.MetaFile)}
+	}
+	if job.Dir != nil && (is[*format.Error](err) || is[invalid](err)) {
+		err = hinted{err, "splittool check " + text.ShellWord(job.Name)}
+	}
+	return err
+}
+
+// each is read for a command that looks at every split in turn.
+func (r *run) each(job *staging.Job, visit func(*format.Split) error) error {
+	return r.read(job, false, func(src format.Source) error { return format.Each(src, visit) })
+}
+
+// classes gathers the layouts of --layout-file and --layout.
+func (r *run) classes() (*format.Classes, error) {
+	if r.layouts != nil {
+		return r.layouts, nil
+	}
+	classes := new(format.Classes)
+	for _, name := range r.StringSlice("layout-file") {
+		if err := r.defineFrom(classes, name); err != nil {
+			return nil, err
+		}
+	}
+	for _, spec := range r.StringSlice("layout") {
+		if err := define(classes, spec); err != nil {
+			return nil, r.usage("--layout: %v", err)
+		}
+	}
+	r.layouts = classes
+	return classes, nil
+}
+
+func define(classes *format.Classes, spec string) error {
+	name, layout, ok := strings.Cut(spec, "=")
+	if !ok {
+		return fmt.Errorf("expected CLASS=name:type,..., found %q", spec)
+	}
+	return classes.Define(strings.TrimSpace(name), layout)
+}
+
+// defineFrom reads a file of layouts, each of which may go on over several lines. # starts a comment.
+func (r *run) defineFrom(classes *format.Classes, name string) error {
+	const limit = 1 << 20
+	file, err := os.Open(name)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }()
+	data, err := io.ReadAll(io.LimitReader(text.NewReader(file), limit+1))
+	if err != nil {
+		return err
+	} else if len(data) > limit {
+		return r.usage("%s: over the limit of %s for a file of layouts", name, text.Size(limit))
+	}
+	content := regexp.MustCompile(`#.*`).ReplaceAllString(string(data), "")
+	starts := regexp.MustCompile(`(?m)^[ \t]*[^\s:,=]+[ \t]*=|\z`).FindAllStringIndex(content, -1)
+	from := 0
+	for _, next := range starts {
+		if spec := strings.TrimSpace(content[from:next[0]]); spec != "" {
+			if err := define(classes, spec); err != nil {
+				return r.usage("%s, line %d: %v", name, 1+strings.Count(content[:from], "\n"), err)
+			}
+		}
+		from = next[0]
+	}
+	return nil
+}

@@ -1,0 +1,110 @@
+package cli
+
+import (
+	"errors"
+	"io"
+
+	"splittool/format"
+	"splittool/internal/staging"
+	"splittool/internal/text"
+)
+
+// oddities passes a job's splits on and keeps count of what is odd about them, so that each kind
+// is told once, after the results.
+type oddities struct {
+	format.Source
+	job      *staging.Job
+	first    []format.Error // of each code
+	counts   map[format.Code]int
+	inferred int
+	ended    bool
+	trailing [2]int64 // where trailing bytes start in each file, if they do
+}
+
+func (o *oddities) Next() (*format.Split, error) {
+	s, err := o.Source.Next()
+	if err == io.EOF && !o.ended {
+		o.ended = true
+		split, meta := o.Source.Rest()
+		for i, file := range []*staging.File{o.job.Split, o.job.Meta} {
+			if offset := []int64{split.Offset, meta.Offset}[i]; file != nil && offset < file.Size() {
+				o.trailing[i] = offset
+			}
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	o.note(s.Notes)
+	if s.Inferred {
+		o.inferred++
+	}
+	return s, nil
+}
+
+func (o *oddities) note(notes []format.Error) {
+	for _, note := range notes {
+		if o.counts == nil {
+			o.counts = map[format.Code]int{}
+		}
+		if o.counts[note.Code]++; o.counts[note.Code] == 1 {
+			o.first = append(o.first, note)
+		}
+	}
+}
+
+func (o *oddities) tell(r *run) error {
+	if o.Source == nil {
+		return nil
+	}
+	header, _ := o.Header()
+	o.note(header.Notes)
+	for _, note := range o.first {
+		splits := text.Count(o.counts[note.Code], "split")
+		switch note.Code {
+		case format.UnknownClass:
+			r.say("note: ", "no layout is known for "+note.Found+", so "+splits+" stayed raw bytes; --layout can describe it")
+		case format.LayoutMismatch:
+			r.warn("%s stayed raw bytes, not fitting the class's layout: %v", splits, &note)
+		default:
+			r.warn("%v%s", &note, alsoIn(o.counts[note.Code]-1))
+		}
+	}
+	if o.inferred > 0 {
+		r.say("note: ", "the boundary of "+text.Count(o.inferred, "record")+" is inferred, from the next class name or the end of the file")
+	}
+	if !o.ended {
+		return nil
+	}
+	for i, file := range []*staging.File{o.job.Split, o.job.Meta} {
+		if file == nil {
+			continue
+		}
+		if at := o.trailing[i]; at > 0 {
+			r.warn("%s: offset %d: %s after the last split", file.Name, at, text.Count(file.Size()-at, "more byte"))
+		}
+		if err := warnOfChecksums(r, file); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func alsoIn(others int) string {
+	if others == 0 {
+		return ""
+	}
+	return " (and the like in " + text.Count(others, "more split") + ")"
+}
+
+func warnOfChecksums(r *run, file *staging.File) error {
+	var bad []format.ChecksumError
+	err := file.VerifyChecksums(func(chunk format.ChecksumError) { bad = append(bad[:min(len(bad), 1)], chunk) })
+	if len(bad) > 0 {
+		r.warn("%s: %v; the bytes have changed since they were written", file.Name, &bad[0])
+	}
+	if errors.Is(err, format.ErrNoChecksums) {
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,307 @@
+package staging
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+
+	"splittool/format"
+	"splittool/internal/text"
+)
+
+// ConfFile is the name of a job's configuration.
+const ConfFile = "job.xml"
+
+// In a YARN container the split files lie one level below job.xml, in this directory.
+const containerDir = "jobSubmitDir"
+
+// A Job is what an operand stands for: one or both split files, or a JSON document.
+type Job struct {
+	Name        string // the operand, fit for a message
+	Dir         *Place // nil for a stream
+	Split, Meta *File  // nil if absent
+	Document    *File  // in place of the two
+	Swapped     bool   // each file has the other's name; Split and Meta go by content
+	Alone       bool   // the partner of a lone file is not to be missed
+
+	Classes *format.Classes
+	Watch   func(f *File, r io.Reader) io.Reader // if set, sees every pass over a split file
+}
+
+// A File is an input file or a stream.
+type File struct {
+	Name  string      // fit for a message
+	Place *Place      // nil for a stream
+	Info  fs.FileInfo // nil for a stream
+	Head  []byte      // the first bytes
+
+	stream io.Reader // all of a stream, which can be read once
+}
+
+const headSize = 2048
+
+// FindJob finds the files that a place stands for. A directory that holds neither is a job
+// without files. With alone, a file does not stand for its partner too.
+func FindJob(place Place, alone bool) (*Job, error) {
+	info, err := place.Stat()
+	if err != nil {
+		return nil, err
+	}
+	if info.IsDir() {
+		return findIn(place, place.String())
+	}
+	name := place.Base()
+	named := name == format.SplitFile || name == format.MetaFile
+	if named && !alone && info.Mode().IsRegular() {
+		if job, err := findIn(place.Dir(), place.String()); err != nil || job.Split != nil && job.Meta != nil {
+			return job, err
+		}
+	}
+	file, err := openFile(place, info)
+	if err != nil {
+		return nil, err
+	}
+	job := loneJob(file, name)
+	if job.Alone = alone || !named; file.Place != nil {
+		job.Dir = new(place.Dir())
+	}
+	return job, nil
+}
+
+// StreamJob takes a stream, such as standard input, as a lone file.
+func StreamJob(name string, r io.Reader) (*Job, error) {
+	file := &File{Name: name}
+	if err := file.peek(r); err != nil {
+		return nil, err
+	}
+	job := loneJob(file, name)
+	job.Alone = true
+	return job, nil
+}
+
+func findIn(dir Place, name string) (*Job, error) {
+	job := &Job{Name: name, Dir: &dir}
+	var err1, err2 error
+	job.Split, err1 = FindFile(dir.Join(format.SplitFile))
+	job.Meta, err2 = FindFile(dir.Join(format.MetaFile))
+	switch err := cmp.Or(err1, err2); {
+	case err != nil:
+		return nil, err
+	case job.Split == nil && job.Meta == nil:
+		if info, err := dir.Join(containerDir).Stat(); err == nil && info.IsDir() && dir.Base() != containerDir {
+			return findIn(dir.Join(containerDir), name)
+		}
+	case (job.Split == nil || job.Split.kind() == format.MetaFile) && (job.Meta == nil || job.Meta.kind() == format.SplitFile):
+		job.Split, job.Meta, job.Swapped = job.Meta, job.Split, job.Split != nil && job.Meta != nil
+	}
+	return job, nil
+}
+
+func loneJob(file *File, name string) *Job {
+	job := &Job{Name: file.Name}
+	kind := file.kind()
+	head, _ := io.ReadAll(text.NewReader(bytes.NewReader(file.Head)))
+	head = bytes.TrimSpace(head)
+	// A server's error reply is JSON too, and is often saved under the name of the file it denied.
+	isJSON := len(head) > 0 && (head[0] == '{' || head[0] == '[') && !bytes.Contains(head, []byte(`"RemoteException"`))
+	switch {
+	case kind == "" && (isJSON || strings.HasSuffix(name, ".json")):
+		job.Document = file
+	case kind == format.MetaFile || kind == "" && strings.Contains(name, "metainfo"):
+		job.Meta = file
+	default:
+		job.Split = file
+	}
+	return job
+}
+
+// FindFile returns the file at a place, or nil if there is none.
+func FindFile(place Place) (*File, error) {
+	info, err := place.Stat()
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	} else if !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is not a regular file", place)
+	}
+	return openFile(place, info)
+}
+
+func openFile(place Place, info fs.FileInfo) (*File, error) {
+	r, err := place.Open()
+	if err != nil {
+		return nil, err
+	}
+	file := &File{Name: place.String()}
+	if err := file.peek(r); err != nil || !info.Mode().IsRegular() {
+		return file, err
+	}
+	file.Place, file.Info, file.stream = &place, info, nil
+	return file, r.Close()
+}
+
+func (f *File) peek(r io.Reader) (err error) {
+	f.Head, err = io.ReadAll(io.LimitReader(r, headSize))
+	f.stream = bytes.NewReader(f.Head)
+	if len(f.Head) == headSize {
+		f.stream = io.MultiReader(f.stream, r)
+	}
+	return err
+}
+
+func (f *File) kind() string { return format.Identify(f.Head) }
+
+// Size returns the file's size, or -1 for a stream.
+func (f *File) Size() int64 {
+	if f.Info == nil {
+		return -1
+	}
+	return f.Info.Size()
+}
+
+// Open returns the file from its start. A stream can be opened once, unless it is spooled.
+func (f *File) Open() (io.ReadCloser, error) {
+	switch {
+	case f.Place == nil:
+		return io.NopCloser(f.stream), nil
+	case f.Size() <= int64(len(f.Head)) && len(f.Head) < headSize:
+		return io.NopCloser(bytes.NewReader(f.Head)), nil // spares a cluster the round trips
+	}
+	return f.Place.Open()
+}
+
+// Spool copies a stream to a temporary file, so that it can be read again. With local, it does so
+// for a file on a cluster too.
+func (f *File) Spool(local bool) error {
+	if f == nil || f.Place != nil && (f.Place.IsLocal() || !local) {
+		return nil
+	}
+	dir, err := TempDir("")
+	if err != nil {
+		return err
+	}
+	place := Local(dir).Join("input")
+	out, err := os.Create(place.String())
+	if err != nil {
+		return err
+	}
+	if err := cmp.Or(f.CopyTo(out), out.Close()); err != nil {
+		return err
+	}
+	f.Place = &place
+	f.Info, err = place.Stat()
+	return err
+}
+
+// CopyTo writes all of the file to w.
+func (f *File) CopyTo(w io.Writer) error {
+	r, err := f.Open()
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(w, r)
+	return cmp.Or(err, r.Close())
+}
+
+// Files returns those of the two split files that there are.
+func (j *Job) Files() []*File {
+	var files []*File
+	for _, f := range []*File{j.Split, j.Meta} {
+		if f != nil {
+			files = append(files, f)
+		}
+	}
+	return files
+}
+
+// Open opens one of the job's files for a pass that Watch sees.
+func (j *Job) Open(f *File) (io.ReadCloser, error) {
+	r, err := f.Open()
+	if err != nil || j.Watch == nil {
+		return r, err
+	}
+	return struct {
+		io.Reader
+		io.Closer
+	}{j.Watch(f, r), r}, nil
+}
+
+// Read calls use with a reader of the job's splits.
+func (j *Job) Read(annotate bool, use func(format.Source) error) error {
+	opts := format.Options{Classes: j.Classes, Annotate: annotate}
+	var split, meta io.Reader
+	for _, f := range j.Files() {
+		r, err := j.Open(f)
+		if err != nil {
+			return err
+		}
+		defer func() { _ = r.Close() }()
+		if f == j.Split {
+			split, opts.SplitName = r, f.Name
+		} else {
+			meta, opts.MetaName = r, f.Name
+		}
+	}
+	return use(format.NewReader(split, meta, opts))
+}
+
+// Each calls visit with each of the job's splits, which is valid only during the call.
+func (j *Job) Each(visit func(*format.Split) error) error {
+	return j.Read(false, func(src format.Source) error { return format.Each(src, visit) })
+}
+
+// Home returns the directory of job.xml and the jars, or nil if the job has none.
+func (j *Job) Home() *Place {
+	if j.Dir != nil && j.Dir.Base() == containerDir {
+		return new(j.Dir.Dir())
+	}
+	return j.Dir
+}
+
+// ConfFile returns the job's job.xml, or nil if it has none.
+func (j *Job) ConfFile() (*File, error) {
+	if j.Dir == nil || j.Alone {
+		return nil, nil
+	}
+	return FindFile(j.Home().Join(ConfFile))
+}
+
+// Conf reads the job's job.xml. The result is nil if there is none.
+func (j *Job) Conf() (*Conf, error) {
+	file, err := j.ConfFile()
+	if file == nil {
+		return nil, err
+	}
+	r, err := file.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = r.Close() }()
+	return ReadConf(file.Name, r)
+}
+
+// VerifyChecksums compares a file with its .crc sidecar, if it has one. Only Hadoop's local file
+// system reads those.
+func (f *File) VerifyChecksums(bad func(format.ChecksumError)) error {
+	if f.Place == nil || !f.Place.IsLocal() {
+		return nil
+	}
+	sums, err := f.Place.Dir().Join(format.ChecksumName(f.Place.Base())).Open()
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return format.ErrNoChecksums
+	}
+	defer func() { _ = sums.Close() }()
+	data, err := f.Open()
+	if err != nil {
+		return err
+	}
+	return cmp.Or(format.VerifyChecksums(data, sums, bad), data.Close())
+}
