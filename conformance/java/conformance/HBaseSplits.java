@@ -49,11 +49,15 @@ record HBaseSplits(String version) {
 
   Sample snapshot(String api) throws Exception {
     Sample s = new Sample();
-    Object table = tableName("t" + below(1000));
+    String name = oneOf("", "sales:") + "t" + below(1000);
     byte[] start = bytes();
-    Object region = Reflect.make(HBASE + "HRegionInfo", table, start, Arrays.copyOf(start, 21), false, size());
+    byte[] end = Arrays.copyOf(start, start.length + 1);
+    List<String> hosts = List.of(hosts());
+    s.shown.putAll(Map.of("table", name, "start_row", print(start), "end_row", print(end), "hosts", hosts));
+    Object table = tableName(name);
+    Object region = Reflect.make(HBASE + "HRegionInfo", table, start, end, false, size());
     s.of(HBASE + "mapreduce.TableSnapshotInputFormatImpl$InputSplit", Reflect.make(HBASE + "HTableDescriptor", table),
-        region, List.of(hosts()), null, s.field("restore_dir", path()));
+        region, hosts, null, s.field("restore_dir", path()));
     s.field("region", leadingProtobuf((Writable) s.object));
     Reflect.set(s.object, "scan", s.field("scan", scan()));
     return s.of(HBASE + api + ".TableSnapshotInputFormat$TableSnapshotRegionSplit", s.object);
@@ -75,9 +79,15 @@ record HBaseSplits(String version) {
     return Base64.getEncoder().encodeToString(bytes());
   }
 
-  private static byte[] row(Sample s, String name) throws Exception {
+  private byte[] row(Sample s, String name) throws Exception {
     byte[] row = bytes();
-    s.field(name, Reflect.call(Class.forName(HBASE + "util.Bytes"), "toStringBinary", (Object) row));
+    s.field(name, print(row));
     return row;
+  }
+
+  private String print(byte[] row) throws Exception {
+    String printed = (String) Reflect.call(Class.forName(HBASE + "util.Bytes"), "toStringBinary", (Object) row);
+    // HBase 0.90 leaves a backslash bare, which later releases mended.
+    return version.startsWith("0.90") ? printed.replaceAll("\\\\(?!x[0-9A-F]{2})", "\\\\x5C") : printed;
   }
 }

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.util.VersionInfo;
 
 /** Draws the split classes of Hadoop itself. */
 final class HadoopSplits {
@@ -49,8 +50,7 @@ final class HadoopSplits {
 
   static Sample oldFile() throws Exception {
     Sample s = file(OLD + "FileSplit");
-    // The class became a wrapper of the new one in the release that changed its encoding.
-    s.fieldIf(!(s.object instanceof org.apache.hadoop.mapreduce.InputSplit), "hadoop1", true);
+    s.fieldIf(VersionInfo.getVersion().matches("[01]\\..*"), "hadoop1", true);
     return s;
   }
 

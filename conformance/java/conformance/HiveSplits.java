@@ -39,7 +39,8 @@ final class HiveSplits {
 
   private static Sample input(Sample inner) throws Exception {
     Sample s = new Sample();
-    return s.of(IO + "HiveInputFormat$HiveInputSplit", s.wrap("split", inner), s.field("input_format", inputFormat(OLD)));
+    return s.of(IO + "HiveInputFormat$HiveInputSplit", s.wrap("split", inner),
+        s.field("input_format", inputFormat(OLD)));
   }
 
   private static Sample shim(JobConf conf) throws Exception {

@@ -73,7 +73,7 @@ public final class Main {
     return switch (request[0]) {
       case "write" -> write(dir, conf, request[2], Long.parseLong(request[3]), Integer.parseInt(request[4]));
       case "read" -> files.read(dir, withStagedLimit(conf, dir));
-      case "stage" -> WordCount.stage(conf, dir, new Path(request[2]), new Path(request[3]));
+      case "stage" -> WordCount.stage(conf, dir, new Path(request[2]), new Path(request[3]), request[4].equals("new"));
       case "run" -> WordCount.run(conf, dir);
       default -> throw new IllegalArgumentException("unknown request " + request[0]);
     };
@@ -106,8 +106,9 @@ public final class Main {
     if (offset != null) {
       row.put("offset", offset);
     }
-    return row.put("input_length", sample.length()).putPOJO("locations", Reflect.call(sample.object, "getLocations"))
+    row.put("input_length", sample.length()).putPOJO("locations", Reflect.call(sample.object, "getLocations"))
         .putPOJO("inputs", sample.inputs).putPOJO("fields", sample.fields);
+    return sample.shown.isEmpty() ? row : row.putPOJO("shown", sample.shown);
   }
 
   /** Takes only this from job.xml, whose other properties point at a cluster. */

@@ -46,7 +46,7 @@ record OrcSplits(int major) {
     if (major >= 2) {
       args.add(1, (flags & SYNTHETIC_FILE_ID) != 0
           ? syntheticId(s) : s.fieldIf((flags & LONG_FILE_ID) != 0, "file_id", anyLong()));
-      args.add(s.field("file_length", size()));
+      args.add(s.field("file_length", 1 + size()));
     }
     if (major >= 3) {
       args.add(s.field("root_dir", path()));
@@ -123,6 +123,7 @@ record OrcSplits(int major) {
     Object[] versions = Class.forName(IO + "orc.OrcFile$WriterVersion").getEnumConstants();
     return Reflect.make(IO + "orc.ReaderImpl$FileMetaInfo", s.field("codec", oneOf("NONE", "ZLIB")),
         s.field("buffer_size", anyInt()), s.field("metadata_size", anyInt()),
-        ByteBuffer.wrap(s.field("footer", bytes())).mark(), versions[s.field("writer_version", below(2))]);
+        ByteBuffer.wrap(s.field("footer", Arrays.copyOf(bytes(), 20 + below(200)))).mark(),
+        versions[s.field("writer_version", below(2))]);
   }
 }

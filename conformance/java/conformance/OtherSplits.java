@@ -39,8 +39,7 @@ final class OtherSplits {
     Sample s = new Sample();
     s.of(SQOOP + "hcat.SqoopHCatInputSplit",
         s.wrapAll("splits", some(1, () -> HiveSplits.hcatalog(HadoopSplits.oldFile()))));
-    // The length is stored only once somebody has asked for it.
-    s.field("cached_length", coin() ? s.length() : 0);
+    s.field("cached_length", s.length());
     return s;
   }
 
@@ -63,7 +62,8 @@ final class OtherSplits {
       return;
     }
     kinds.put("split", () -> pig(conf, null, HadoopSplits::anyNew));
-    kinds.put("compressed", () -> pig(conf, "compressed", () -> HadoopSplits.newCombine(NEW + "lib.input.CombineFileSplit")));
+    kinds.put("compressed",
+        () -> pig(conf, "compressed", () -> HadoopSplits.newCombine(NEW + "lib.input.CombineFileSplit")));
   }
 
   private static Sample pig(JobConf conf, String mark, Callable<Sample> draw) throws Exception {

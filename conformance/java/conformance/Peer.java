@@ -34,7 +34,8 @@ public final class Peer {
     Path dir = new Path(args[0]);
     TaskSplitMetaInfo[] entries = SplitMetaInfoReader.readSplitMetaInfo(new JobID(), local, conf, dir);
 
-    try (DataInputStream in = new DataInputStream(new BufferedInputStream(local.open(new Path(dir, "job.split")), BUFFER_SIZE));
+    Path records = new Path(dir, "job.split");
+    try (DataInputStream in = new DataInputStream(new BufferedInputStream(local.open(records), BUFFER_SIZE));
         JsonGenerator out = new JsonFactory().setRootValueSeparator(null)
             .createGenerator(new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), BUFFER_SIZE))) {
       in.skipNBytes(HEADER_SIZE);

@@ -5,6 +5,7 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.apache.hadoop.fs.Path;
 
 /**
@@ -15,6 +16,8 @@ final class Sample {
   record Range(String path, long start, long length) {}
 
   final Map<String, Object> fields = new LinkedHashMap<>();
+  /** What lies inside an opaque field, and is shown in rows only. */
+  final Map<String, Object> shown = new TreeMap<>();
   final List<Range> inputs = new ArrayList<>();
   Object object;
 

@@ -65,9 +65,11 @@ final class SingleSplitFile extends SplitFiles {
         BytesWritable bytes = (BytesWritable) Reflect.call(raw, "getBytes");
         DataInputBuffer body = new DataInputBuffer();
         body.reset(bytes.getBytes(), bytes.getLength());
-        Object split = ReflectionUtils.newInstance(conf.getClassByName((String) Reflect.call(raw, "getClassName")), conf);
+        String className = (String) Reflect.call(raw, "getClassName");
+        Object split = ReflectionUtils.newInstance(conf.getClassByName(className), conf);
         ((Writable) split).readFields(body);
-        tasks.add(Task.of(null, (long) Reflect.call(raw, "getDataLength"), (String[]) Reflect.call(raw, "getLocations"), split));
+        String[] hosts = (String[]) Reflect.call(raw, "getLocations");
+        tasks.add(Task.of(null, (long) Reflect.call(raw, "getDataLength"), hosts, split));
       }
     }
     return tasks;

@@ -54,7 +54,8 @@ class SplitFiles {
     List<Task> tasks = new ArrayList<>();
     for (TaskSplitMetaInfo entry :
         SplitMetaInfoReader.readSplitMetaInfo(new JobID("0", 1), FileSystem.getLocal(conf), conf, dir)) {
-      Object split = Reflect.call(mapTask, "getSplitDetails", new Path(entry.getSplitLocation()), entry.getStartOffset());
+      Path file = new Path(entry.getSplitLocation());
+      Object split = Reflect.call(mapTask, "getSplitDetails", file, entry.getStartOffset());
       tasks.add(Task.of(entry.getStartOffset(), entry.getInputDataLength(), entry.getLocations(), split));
     }
     return tasks;

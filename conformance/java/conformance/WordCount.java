@@ -27,8 +27,8 @@ final class WordCount {
   private WordCount() {}
 
   /** Stages the job and returns its number of splits. */
-  static int stage(JobConf conf, Path dir, Path input, Path output) throws Exception {
-    conf.setUseNewMapper(true);
+  static int stage(JobConf conf, Path dir, Path input, Path output, boolean newApi) throws Exception {
+    conf.setUseNewMapper(newApi);
     conf.setUseNewReducer(true);
     Job job = Job.getInstance(conf);
     job.setMapperClass(TokenCounterMapper.class);
