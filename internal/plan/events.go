@@ -88,7 +88,7 @@ func (l *eventLog) read(in *bufio.Reader, last bool) error {
 			// Spark writes a lone surrogate as it finds it.
 			err := unmarshal(line, &e, number, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 			switch handle := handlers[e.Type]; {
-			case err != nil && end != nil && last && line[0] == '{' && !jsontext.Value(line).IsValid():
+			case errors.Is(err, errCutJSON) && end != nil && last:
 				cut = true
 			case err != nil && (handle != nil || e.Type == ""):
 				return err

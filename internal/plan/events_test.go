@@ -65,6 +65,14 @@ func TestLogStillBeingWritten(t *testing.T) {
 	same(t, []fate{runs, runs, skipped, runs, unreached}, fates(planOf(t, frames)))
 }
 
+func TestLogMayStopAtAnyByte(t *testing.T) {
+	lines := logLines("map-only")
+	line := lines[lineOf(lines, "JobStart", 0)]
+	for n := range line {
+		planOf(t, lines[0]+line[:n])
+	}
+}
+
 func TestFailedJobSkipsNothing(t *testing.T) {
 	lines := logLines("wordcount")
 	p := planOf(t, strings.Join(lines[:lineOf(lines, "StageSubmitted", 1)], "")+
@@ -125,6 +133,7 @@ func TestBadLogs(t *testing.T) {
 		{"\x82SNAPPY\x00....", "compressed with snappy"},
 		{"ZV\x01....", "compressed with lzf"},
 		{"\x1f\x8b\x08", "compressed with gzip"},
+		{strings.ReplaceAll(log, "\n", "\r"), "line 1: not JSON"},
 		{frames + "not a frame", "the zstd data is damaged"},
 		{"{\n  \"Event\": \"SparkListenerLogStart\"\n}\n", "line 1: expected one event on each line"},
 		{strings.Replace(log, `"Parent IDs":[0],"Details"`, `"Parent IDs":[7],"Details"`, 1), "job 0, stage 1: unknown parent"},

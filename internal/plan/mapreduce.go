@@ -1,75 +1,107 @@
 package plan
 
 import (
-	"strconv"
+	"fmt"
 	"strings"
+
+	"splittool/format"
+	"splittool/internal/staging"
+	"splittool/internal/text"
 )
 
 // A Split is what planning needs of an input split.
 type Split struct {
 	Hosts []string // nil if unknown, empty if it has none
-	Reads []string // "path:start+length" for each range, or whatever else identifies its input
+	Reads []string // "path:start+length" for each range, or else its class and fields; nil if unknown
 }
 
-func (s Split) preference() preference {
-	if s.Hosts == nil {
-		return preference{}
+// ReadSplits returns the splits of src, up to any damage. Unless detailed, it only counts them.
+func ReadSplits(src format.Source, detailed bool) ([]Split, error) {
+	header, err := src.Header()
+	if err != nil {
+		return nil, err
 	}
-	return prefer(s.Hosts)
+	var splits []Split
+	err = format.Each(src, func(s *format.Split) error {
+		var split Split
+		if detailed && header.HasEntries() {
+			split.Hosts = make([]string, len(s.Locations))
+			for i, host := range s.Locations {
+				split.Hosts[i] = strings.Clone(host)
+			}
+		}
+		if detailed && header.HasSplit {
+			split.Reads = reads(s)
+		}
+		splits = append(splits, split)
+		return nil
+	})
+	return splits, err
+}
+
+func reads(s *format.Split) []string {
+	var ranges []string
+	for _, in := range s.Inputs {
+		ranges = append(ranges, fmt.Sprintf("%s:%d+%d", in.Path, in.Start, in.Length))
+	}
+	if ranges != nil {
+		return ranges
+	}
+	words := []string{strings.Clone(text.ShortClass(s.Class))}
+	for _, f := range s.Details() {
+		words = append(words, f.Name+"="+f.String())
+	}
+	return []string{strings.Join(words, " ")}
 }
 
 // A phase stands in for the RDDs that a MapReduce stage does not have.
 type phase struct{ name, starts, count string }
 
-// ReducesKey is the property of job.xml that sets the number of reduce tasks.
-const ReducesKey = "mapreduce.job.reduces"
-
-// MapReduce plans a map for each split, and then the reduces that the value of [ReducesKey]
-// asks for. That is "" if job.xml does not set it, and nil without a job.xml.
-func MapReduce(splits []Split, reduces *string, opts Options) (*Plan, error) {
-	if len(opts.Splits) > 0 {
-		return nil, ErrSplitsUnused
-	}
-	maps := &stage{
-		shuffle: unknown, numTasks: len(splits),
-		phase: &phase{"map", "at the job's input", "one for each split"},
-	}
+// MapReduce plans a map for each split, and then the reduces that conf asks for. Without a conf,
+// or with an error, the plan has the maps alone.
+func MapReduce(splits []Split, conf *staging.Conf, opts Options) (*Plan, error) {
+	maps := &stage{shuffle: unknown, numTasks: len(splits), phase: &phase{"map", "at the job's input", "one for each split"}}
 	if opts.Tasks {
 		for i, s := range splits {
-			maps.tasks = append(maps.tasks, task{partition: i, preference: s.preference(), splits: s.Reads})
+			t := task{partition: i, splits: s.Reads}
+			if s.Hosts != nil {
+				t.preference = prefer(s.Hosts)
+			}
+			maps.tasks = append(maps.tasks, t)
 		}
 	}
-	j := &job{id: unknown, stages: []*stage{maps}}
+	j := &job{id: unknown, action: conf.Get(staging.KeyJobName), stages: []*stage{maps}, submitted: []*stage{maps}}
 	p := &Plan{title: "MapReduce", jobs: []*job{j}}
-	if reduces == nil {
-		p.Warnings = []string{"there is no job.xml, so whether a reduce stage follows is unknown"}
-	} else if reduce, err := reduceStage(maps, *reduces, opts); err != nil {
-		return nil, err
-	} else if reduce.numTasks == 0 {
-		maps.kind, p.caveat = result, ReducesKey+" is 0, so the maps write the job's output."
-	} else {
-		maps.kind, j.stages = shuffleMap, append(j.stages, reduce)
+	if conf == nil {
+		p.caveat = "No job.xml was read, so whether a reduce stage follows is unknown."
+		return p, nil
 	}
-	j.submitted = j.stages
-	return p, nil
+	_, class := conf.InputFormat()
+	maps.phase.starts += ", read by " + text.ShortClass(class)
+	reduces, err := reduceStage(maps, conf, opts)
+	switch {
+	case err != nil:
+	case reduces.numTasks == 0:
+		maps.kind, p.caveat = result, staging.KeyReduces+" is 0, so the maps write the job's output."
+	default:
+		maps.kind = shuffleMap
+		j.stages, j.submitted = append(j.stages, reduces), append(j.submitted, reduces)
+	}
+	return p, err
 }
 
-func reduceStage(maps *stage, setting string, opts Options) (*stage, error) {
+func reduceStage(maps *stage, conf *staging.Conf, opts Options) (*stage, error) {
+	const key = staging.KeyReduces
 	s := &stage{
 		id: 1, kind: result, shuffle: unknown, parents: []*stage{maps}, numTasks: 1,
-		phase: &phase{"reduce", "at the shuffle of the maps' output", "Hadoop's default, as job.xml does not set " + ReducesKey},
+		phase: &phase{"reduce", "at the shuffle of the maps' output", "Hadoop's default, as job.xml does not set " + key},
 	}
-	if setting = strings.TrimSpace(setting); setting != "" {
-		base := 10
-		digits, hex := strings.CutPrefix(strings.ToLower(setting), "0x") // as Hadoop's getInt allows
-		if hex {
-			base = 16
+	if conf.Get(key) != "" {
+		n, ok := conf.Int(key)
+		if !ok || n < 0 || n > maxPartitions {
+			return nil, invalid("job.xml: %s is %q: expected a number from 0 to %s", key, conf.Get(key), text.Number(maxPartitions))
 		}
-		n, err := strconv.ParseInt(digits, base, 32)
-		if err != nil || n < 0 {
-			return nil, invalid("job.xml: %s is %q: expected a number of 0 or more", ReducesKey, setting)
-		}
-		s.numTasks, s.phase.count = int(n), "set by "+ReducesKey+" in job.xml"
+		s.numTasks, s.phase.count = int(n), "set by "+key+" in job.xml"
 	}
 	if !opts.Tasks {
 		return s, nil

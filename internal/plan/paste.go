@@ -21,6 +21,8 @@ var (
 	levelMark   = regexp.MustCompile(` \[[\w ]*\]$`)
 	cacheLine   = regexp.MustCompile(`^CachedPartitions: (\d{1,10});`)
 	oldStyle    = regexp.MustCompile(`\(\d+ partitions\)$`)
+	runOn       = regexp.MustCompile(`\](\\n)* +(\| |\+-\().*\[\d+\] at `)
+	colorCode   = regexp.MustCompile(`\x1b\[[\d;]*m`)
 	quotedStart = regexp.MustCompile(`(['"])\(\d+\) `)
 )
 
@@ -34,12 +36,14 @@ func debugLines(paste string) ([]debugLine, error) {
 		stray  int    // the first line after the entries that is none
 		number int
 	)
-	for line := range strings.Lines(strings.ReplaceAll(unquote(paste), "\u00a0", " ")) {
+	for line := range strings.Lines(unquote(tidy(paste))) {
 		number++
-		if line = strings.TrimRight(line, " \t\r\n"); line == "" {
+		if line = strings.TrimRight(line, " \r\n"); line == "" {
 			continue
 		}
-		line = strings.ReplaceAll(line, "\t", "        ")
+		if runOn.MatchString(line) {
+			return nil, invalid("line %d holds several RDDs; the paste must keep its line breaks", number)
+		}
 		next, rest, starts := cutMargin(line, len(lines) == 0)
 		switch {
 		case starts && parts != nil && len(lines) > 0:
@@ -127,6 +131,12 @@ func (l *debugLine) describe(entry string) bool {
 	return true
 }
 
+// tidy undoes what terminals, editors and web pages do to text.
+func tidy(paste string) string {
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ", "\t", "        ").
+		Replace(colorCode.ReplaceAllString(paste, ""))
+}
+
 // unquote returns the text inside a string literal, which is what PySpark prints: b'(2) ...\n...'.
 // Any other paste is returned as it is.
 func unquote(paste string) string {
@@ -136,7 +146,7 @@ func unquote(paste string) string {
 	}
 	quote, rest := paste[m[2]], paste[m[3]:]
 	if line, _, _ := strings.Cut(rest, "\n"); strings.Contains(line, `\n`) {
-		rest = strings.NewReplacer("\r", "", "\n", "").Replace(rest) // a terminal wrapped the one line
+		rest = strings.ReplaceAll(rest, "\n", "") // a terminal wrapped the one line
 	}
 	var b []byte
 	for rest != "" && rest[0] != quote {

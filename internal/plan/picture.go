@@ -9,59 +9,71 @@ import (
 	"splittool/internal/text"
 )
 
-// Both kinds of picture have a frame for each job, a box for each stage and an arrow for each
-// shuffle. Boxes are named by their job's position, since jobs that run at once share stages.
-
-// WriteDOT writes the plan as a Graphviz graph.
-func (p *Plan) WriteDOT(w io.Writer, _ Style) error {
-	out := page{Writer: bufio.NewWriter(w)}
-	out.line("digraph plan {")
-	out.line(`  graph [fontname="Helvetica", labeljust=l, color=gray60];`)
-	out.line(`  node [fontname="Helvetica", fontsize=11, shape=box, style="rounded,filled", fillcolor=aliceblue, margin=0.15];`)
-	out.line(`  edge [fontname="Helvetica", fontsize=10];`)
-	for i, j := range p.jobs {
-		out.raw("  subgraph cluster_%d {\n    label=\"%s\";\n", i, dotText(j.heading()))
-		if len(j.stages) == 0 {
-			out.raw("    j%d [label=\"no stages\", shape=plaintext, style=\"\"];\n", i)
-		}
-		for _, s := range j.inOrder() {
-			look := ""
-			if s.idle() {
-				look = `, style="rounded,dashed", fontcolor=gray40`
-			}
-			out.raw("    j%ds%d [label=\"%s\\l\"%s];\n", i, s.id, s.label(dotText, `\l`), look)
-			for _, parent := range s.parents {
-				out.raw("    j%ds%d -> j%ds%d [label=\" %s\"];\n", i, parent.id, i, s.id, parent.output())
-			}
-		}
-		out.line("  }")
-	}
-	out.line("}")
-	return out.Flush()
+// A notation spells a picture: a frame for each job, a box for each stage, an arrow for each shuffle.
+type notation struct {
+	begin, end   string
+	frame, close string // frame takes a number and a label
+	box, idleBox string // these take a name and a label
+	arrow        string // takes two names and a label
+	newline      string
+	escape       func(string) string
 }
 
+var dot = notation{
+	begin: `digraph plan {
+  graph [fontname="Helvetica", labeljust=l, color=gray60];
+  node [fontname="Helvetica", fontsize=11, shape=box, style="rounded,filled", fillcolor=aliceblue, margin=0.15];
+  edge [fontname="Helvetica", fontsize=10];`,
+	frame:   "  subgraph cluster_%d {\n    label=\"%s\";",
+	box:     `    %s [label="%s\l"];`,
+	idleBox: `    %s [label="%s\l", style="rounded,dashed", fontcolor=gray40];`,
+	arrow:   `    %s -> %s [label=" %s"];`,
+	close:   "  }",
+	end:     "}\n",
+	newline: `\l`,
+	escape:  dotText,
+}
+
+var mermaid = notation{
+	begin:   "flowchart TB\n  classDef idle fill:none,stroke-dasharray:4,color:#666",
+	frame:   "  subgraph job%d[\"%s\"]\n    direction TB",
+	box:     `    %s["%s"]`,
+	idleBox: `    %s["%s"]:::idle`,
+	arrow:   `    %[1]s -->|%[3]s| %[2]s`,
+	close:   "  end",
+	newline: "<br>",
+	escape:  mermaidText,
+}
+
+// WriteDOT writes the plan as a Graphviz graph.
+func (p *Plan) WriteDOT(w io.Writer, _ Style) error { return dot.draw(w, p) }
+
 // WriteMermaid writes the plan as a Mermaid flowchart.
-func (p *Plan) WriteMermaid(w io.Writer, _ Style) error {
+func (p *Plan) WriteMermaid(w io.Writer, _ Style) error { return mermaid.draw(w, p) }
+
+func (n notation) draw(w io.Writer, p *Plan) error {
 	out := page{Writer: bufio.NewWriter(w)}
-	out.line("flowchart TB")
-	out.line("  classDef idle fill:none,stroke-dasharray:4,color:#666")
+	out.line(n.begin)
 	for i, j := range p.jobs {
-		out.raw("  subgraph job%d[\"%s\"]\n    direction TB\n", i, mermaidText(j.heading()))
+		// Jobs that run at once share stages, so a stage's id alone would not do.
+		name := func(s *stage) string { return fmt.Sprintf("j%ds%d", i, s.id) }
+		out.line(fmt.Sprintf(n.frame, i, n.escape(j.heading())))
 		if len(j.stages) == 0 {
-			out.raw("    j%d[\"no stages\"]:::idle\n", i)
+			out.line(fmt.Sprintf(n.idleBox, fmt.Sprint("j", i), "no stages"))
 		}
 		for _, s := range j.inOrder() {
-			look := ""
+			box := n.box
 			if s.idle() {
-				look = ":::idle"
+				box = n.idleBox
 			}
-			out.raw("    j%ds%d[\"%s\"]%s\n", i, s.id, s.label(mermaidText, "<br>"), look)
+			out.line(fmt.Sprintf(box, name(s), n.label(s)))
 			for _, parent := range s.parents {
-				out.raw("    j%ds%d -->|%s| j%ds%d\n", i, parent.id, parent.output(), i, s.id)
+				out.line(fmt.Sprintf(n.arrow, name(parent), name(s), parent.output()))
 			}
 		}
-		out.line("  end")
+		out.line(n.close)
 	}
+	out.raw(n.end)
 	return out.Flush()
 }
 
@@ -74,15 +86,15 @@ func (s *stage) output() string {
 	return fmt.Sprintf("shuffle %d", s.shuffle)
 }
 
-func (s *stage) label(escape func(string) string, newline string) string {
-	lines := []string{escape(s.heading())}
+func (n notation) label(s *stage) string {
+	lines := []string{n.escape(s.heading())}
 	if s.phase != nil {
-		lines = append(lines, escape(s.phase.count))
+		lines = append(lines, n.escape(s.phase.count))
 	}
 	for _, l := range s.chain() {
-		lines = append(lines, escape(strings.TrimSpace(l.rdd+"  "+l.detail)))
+		lines = append(lines, n.escape(strings.TrimSpace(l.rdd+"  "+l.detail)))
 	}
-	return strings.Join(lines, newline)
+	return strings.Join(lines, n.newline)
 }
 
 // Graphviz reads HTML entities even in a plain string.

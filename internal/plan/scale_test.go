@@ -74,7 +74,7 @@ func TestWorkIsLinear(t *testing.T) {
 func TestLimits(t *testing.T) {
 	const doc = `{"rdds": [{"id": 0, "partitions": 2000000000, "cached": true}]}`
 	_, err := Read(strings.NewReader(doc), Options{})
-	contains(t, fmt.Sprint(err), "job 0: too large to plan")
+	contains(t, fmt.Sprint(err), "Job 0 on RDD[0]: too large to plan")
 
 	contains(t, fmt.Sprint((&cost{steps: maxSteps + 1}).check()), "20,000,000 steps")
 	contains(t, fmt.Sprint((&cost{stages: maxStages + 1}).check()), "1,000,000 stages")

@@ -51,7 +51,7 @@ func schedule(rdds []*rdd, requests []request, listTasks bool) ([]*job, cost, er
 			waitsFor: map[*stage]int{}, waiting: map[*stage][]*stage{}, computes: map[*stage][]block{},
 		}
 		if err := r.run(); err != nil {
-			return nil, s.cost, fmt.Errorf("job %d: %w", req.id, err)
+			return nil, s.cost, fmt.Errorf("%s: %w", r.job.heading(), err)
 		}
 		jobs = append(jobs, r.job)
 	}

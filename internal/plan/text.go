@@ -3,13 +3,10 @@ package plan
 import (
 	"bufio"
 	"cmp"
-	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
-
-	"github.com/fatih/color"
 
 	"splittool/internal/text"
 )
@@ -18,59 +15,65 @@ import (
 type Style struct {
 	// Tasks lists each task in text, and adds what it reads and where it ran to JSON.
 	Tasks bool
-	// Color marks the headings of text for a terminal.
-	Color bool
+	// Paint colours the headings of text.
+	Paint text.Palette
+	// Width is where the sentences of text wrap, or 0 for nowhere.
+	Width int
 }
 
-// A page writes lines of untrusted text. Its first error sticks, and Flush returns it.
+// A page is buffered output. Its first error sticks, and Flush returns it.
 type page struct {
 	*bufio.Writer
-	color bool
+	Style
 }
 
-func (p page) line(s string, attributes ...color.Attribute) {
-	s = text.Printable(strings.TrimRight(s, " "))
-	if p.color && len(attributes) > 0 {
-		c := color.New(attributes...)
-		c.EnableColor()
-		s = c.Sprint(s)
-	}
-	p.raw("%s\n", s)
-}
+func (p page) line(s string) { p.raw(s + "\n") }
 
-func (p page) raw(format string, args ...any) { _, _ = fmt.Fprintf(p, format, args...) }
+func (p page) heading(s string, paint func(string) string) { p.line(paint(text.Printable(s))) }
+
+func (p page) sentence(label, s string) { p.raw(text.Paragraph(label, s, p.Width)) }
+
+func (p page) raw(s string) { _, _ = p.WriteString(s) }
 
 // table writes rows with their columns lined up, but for a cell too long to pad the others to.
+// The last column wraps, onto a line of its own if the others leave it little room.
 func (p page) table(indent string, rows [][]string) {
-	const widest = 60
+	const widest = 120
 	widths := map[int]int{}
 	for _, row := range rows {
 		for i := range row {
 			row[i] = text.Printable(row[i])
-			if n := utf8.RuneCountInString(row[i]); n <= widest {
+			if n := text.Width(row[i]); n <= widest {
 				widths[i] = max(widths[i], n)
 			}
 		}
 	}
 	for _, row := range rows {
-		line := indent
-		for i, cell := range row {
-			line += fmt.Sprintf("%-*s  ", widths[i], cell)
+		line, last := indent, row[len(row)-1]
+		for i, cell := range row[:len(row)-1] {
+			line += cell + strings.Repeat(" ", max(widths[i]-text.Width(cell), 0)+2)
 		}
-		p.line(line)
+		used := text.Width(line)
+		if last == "" || p.Width > 0 && used > p.Width/2 && used+text.Width(last) > p.Width {
+			p.line(strings.TrimRight(line, " "))
+			line = indent + strings.Repeat(" ", widths[0]+4)
+		}
+		if last != "" {
+			p.sentence(line, last)
+		}
 	}
 }
 
 // WriteText draws each job's stages in the order of submission, and explains them.
 func (p *Plan) WriteText(w io.Writer, style Style) error {
-	out := page{bufio.NewWriter(w), style.Color}
-	out.line(p.title+": "+p.totals(), color.Bold)
+	out := page{bufio.NewWriter(w), style}
+	out.heading(p.title+": "+p.totals(), style.Paint.Bold)
 	if p.caveat != "" {
-		out.line(p.caveat)
+		out.sentence("", p.caveat)
 	}
 	for _, j := range p.jobs {
 		out.line("")
-		out.line(j.heading(), color.Bold)
+		out.heading(j.heading(), style.Paint.Bold)
 		if len(j.stages) == 0 {
 			out.line("  No stages: it has no partitions to compute.")
 		}
@@ -106,9 +109,9 @@ func (p *Plan) totals() string {
 }
 
 func (p page) stage(s *stage) {
-	heading, tint := "  "+s.heading(), color.FgCyan
+	heading, tint := "  "+s.heading(), p.Paint.Name
 	if s.idle() {
-		tint = color.Faint
+		tint = p.Paint.Dim
 	}
 	var parents []string
 	for _, parent := range s.parents {
@@ -119,7 +122,7 @@ func (p page) stage(s *stage) {
 	} else if len(parents) > 1 {
 		heading += ", after stages " + enumerate(parents, "and")
 	}
-	p.line(heading, tint)
+	p.heading(heading, tint)
 
 	var rows [][]string
 	for _, l := range s.chain() {
@@ -127,11 +130,11 @@ func (p page) stage(s *stage) {
 	}
 	p.table("    | ", rows)
 	for _, why := range s.whyStarts() {
-		p.line("    starts:  " + why)
+		p.sentence("    starts:  ", why)
 	}
-	p.line("    tasks:   " + s.whyCount())
+	p.sentence("    tasks:   ", s.whyCount())
 	if s.reason != "" {
-		p.line("    skipped: " + s.reason)
+		p.sentence("    skipped: ", s.reason)
 	}
 }
 
@@ -143,33 +146,38 @@ var unnamedHosts = map[source]string{
 }
 
 func (s *stage) taskRows() [][]string {
-	rows := [][]string{{"PARTITION", "PREFERRED HOSTS", "SPLIT"}}
+	header := []string{"PARTITION", "SPLIT", "PREFERRED HOSTS"}
 	if s.phase != nil {
-		rows[0][0] = "TASK"
+		header[0] = "TASK"
 	} else if s.tasks[0].ranOn != "" {
-		rows[0] = append(rows[0], "RAN ON")
+		header = append(header, "RAN ON")
 	}
 	noSplit := "-"
-	for _, r := range s.rdds {
-		if len(r.deps) == 0 && r.splits == nil {
-			noSplit = "unknown"
-		}
+	unlisted := func(r *rdd) bool { return len(r.deps) == 0 && (len(r.splits) == 0 || r.splits[0] == nil) }
+	if s.phase != nil && len(s.parents) == 0 || slices.ContainsFunc(s.rdds, unlisted) {
+		noSplit = "unknown"
 	}
+	rows := [][]string{header}
 	for _, t := range s.tasks {
-		name := strconv.Itoa(t.partition)
-		if s.phase != nil {
-			name = s.phase.name[:1] + text.Task(t.partition)[1:]
-		} else if t.partition == unknown {
-			name = "unknown"
-		}
-		row := []string{name, cmp.Or(unnamedHosts[t.source], strings.Join(t.hosts, ",")), noSplit, t.ranOn}
-		if len(t.splits) > 0 {
-			row[2] = t.splits[0]
-		}
-		rows = append(rows, row)
-		for i := 1; i < len(t.splits); i++ {
-			rows = append(rows, []string{"", "", t.splits[i]})
+		row := []string{s.taskName(t), noSplit, cmp.Or(unnamedHosts[t.source], strings.Join(t.hosts, " ")), t.ranOn}
+		rows = append(rows, row[:len(header)])
+		for i, split := range t.splits {
+			if i == 0 {
+				row[1] = split
+			} else {
+				rows = append(rows, []string{"", split, ""})
+			}
 		}
 	}
 	return rows
+}
+
+func (s *stage) taskName(t task) string {
+	switch {
+	case s.phase != nil:
+		return s.phase.name[:1] + text.Task(t.partition)[1:] // m_000003 or r_000003
+	case t.partition == unknown:
+		return "unknown"
+	}
+	return strconv.Itoa(t.partition)
 }

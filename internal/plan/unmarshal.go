@@ -2,7 +2,9 @@ package plan
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"reflect"
 
@@ -11,6 +13,8 @@ import (
 
 	"splittool/internal/text"
 )
+
+const errCutJSON = InputError("the JSON is cut off")
 
 // unmarshal decodes data, which starts on the given line of its file, and words errors for the
 // person who wrote it: by line and JSON path, without Go's types.
@@ -25,7 +29,7 @@ func unmarshal(data []byte, v any, line int, opts ...json.Options) error {
 	}
 	if e, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		if errors.Is(e, io.ErrUnexpectedEOF) {
-			return invalid("line %d: the JSON is cut off", lineOf(e.ByteOffset))
+			return fmt.Errorf("line %d: %w", lineOf(e.ByteOffset), errCutJSON)
 		}
 		return invalid("line %d: not JSON: %v", lineOf(e.ByteOffset), e.Err)
 	}
@@ -33,7 +37,7 @@ func unmarshal(data []byte, v any, line int, opts ...json.Options) error {
 		if errors.Is(e, json.ErrUnknownName) {
 			return invalid("line %d: %s: unknown key; expected %s", lineOf(e.ByteOffset), e.JSONPointer, keysOf(e.GoType))
 		}
-		return invalid("line %d: %s: expected %s", lineOf(e.ByteOffset), e.JSONPointer, jsonTypes[e.GoType.Kind()])
+		return invalid("line %d: %s: expected %s", lineOf(e.ByteOffset), cmp.Or(e.JSONPointer, "/"), jsonTypes[e.GoType.Kind()])
 	}
 	return err
 }

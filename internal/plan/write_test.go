@@ -6,6 +6,8 @@ import (
 	"io"
 	"strings"
 	"testing"
+
+	"splittool/internal/staging"
 )
 
 var writers = map[string]func(*Plan, io.Writer, Style) error{
@@ -57,7 +59,9 @@ func TestReduceCount(t *testing.T) {
 		"": "(reduce): 1 task,", "0": "1 stage,", " 010 ": "(reduce): 10 tasks", "0x10": "(reduce): 16 tasks",
 		"-1": "expected a number", "many": "expected a number", "2000000000": "too large",
 	} {
-		p, err := MapReduce([]Split{{}}, &setting, Options{Tasks: true})
+		conf := must(staging.ReadConf("job.xml", strings.NewReader(
+			`<configuration><property name="mapred.reduce.tasks" value="`+setting+`"/></configuration>`)))
+		p, err := MapReduce([]Split{{}}, conf, Options{Tasks: true})
 		got := fmt.Sprint(err)
 		if err == nil {
 			got = textOf(t, p)
