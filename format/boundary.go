@@ -45,8 +45,8 @@ func (r *SplitReader) boundary(end int64, hint int) (size int, found bool) {
 		return len(r.w.data), found
 	}
 	size, found = r.search(len(r.prefix), len(r.prefix)+innerNameOffset+1)
-	if found && hint >= 0 && hint < size && hint <= len(r.w.data) {
-		return hint, true // the next record is damaged, or its entry: the caller will see
+	if found && hint >= 0 && hint < size && strings.HasPrefix(r.w.data[hint:], strings.Repeat("\x00", len(r.prefix))) {
+		return hint, true // the next record was zeroed
 	}
 	return size, found
 }

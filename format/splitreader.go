@@ -26,6 +26,7 @@ type SplitReader struct {
 	header    Header
 	headerErr error
 	index     int
+	uncounted bool
 	done      bool // the last record has been read, and any further bytes merely trail it
 
 	// The previous record's class, which the next nearly always shares.
@@ -99,6 +100,9 @@ func (r *SplitReader) readHeader() error {
 // Offset returns where the next record starts.
 func (r *SplitReader) Offset() int64 { return r.w.offset }
 
+// Salvage makes Next go on past the count of a single file, for as long as records follow.
+func (r *SplitReader) Salvage() { r.uncounted = true }
+
 // Rest returns what has not been read.
 func (r *SplitReader) Rest() Remainder { return r.w.remainder("") }
 
@@ -115,8 +119,8 @@ func (r *SplitReader) Next(s *Split, end int64) error {
 	switch {
 	case r.headerErr != nil:
 		return r.headerErr
-	case r.header.SingleFile && r.index == r.header.Count:
-		return io.EOF
+	case r.header.SingleFile && r.index >= r.header.Count && (!r.uncounted || !r.recordAt(0)):
+		return r.w.blame(io.EOF)
 	case r.header.SingleFile:
 		size, err = r.readSingle(s)
 	case r.done || !r.w.fill(1):

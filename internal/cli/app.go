@@ -30,6 +30,7 @@ func commands() []command {
 	return []command{
 		dumpCommand(),
 		convertCommand(),
+		checkCommand(),
 		planCommand(),
 	}
 }
@@ -148,3 +149,15 @@ func closedPipe(err error) bool {
 	pathErr, ok := errors.AsType[*fs.PathError](err)
 	return ok && pathErr.Op == "write" && (pathErr.Err == syscall.EPIPE || pathErr.Err == windowsNoData)
 }
+
+// verdict ends a command whose exit status is its answer, which a closed pipe must not change.
+func verdict(code int, writeErr error) error {
+	if writeErr != nil && !closedPipe(writeErr) {
+		return writeErr
+	}
+	return status(code)
+}
+
+// collectEagerly suits the commands that keep a few numbers for each split. Those hold no pointers,
+// so collecting is cheap, while the default would let the heap grow to twice their size.
+func collectEagerly() { debug.SetGCPercent(25) }

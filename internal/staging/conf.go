@@ -195,3 +195,11 @@ func (c *Conf) With(key string, n int) []byte {
 	changed = append(changed, c.raw[p.end:]...)
 	return regexp.MustCompile(`(?i)^(<\?xml[^>]*encoding=["'])utf-16\w*`).ReplaceAll(changed, []byte("${1}UTF-8"))
 }
+
+// MaxLocations returns the most hosts that the client keeps for a split.
+func (c *Conf) MaxLocations() int {
+	if n, ok := c.Int(KeyMaxLocations); ok {
+		return int(min(max(n, 0), 1<<20))
+	}
+	return 15
+}

@@ -214,3 +214,19 @@ func syncAll(dir string) error {
 
 // IsPartial reports whether a directory entry is what an interrupted convert or repair left.
 func IsPartial(name string) bool { return strings.HasPrefix(name, partialPrefix) }
+
+// Leftover returns what an interrupted convert or repair left in a local directory, or "".
+func Leftover(dir *Place) string {
+	if dir == nil || !dir.IsLocal() {
+		return ""
+	}
+	entries, _ := dir.ReadDir()
+	temporary.Lock()
+	defer temporary.Unlock()
+	for _, entry := range entries {
+		if path := filepath.Join(dir.String(), entry.Name()); IsPartial(entry.Name()) && !slices.Contains(temporary.paths, path) {
+			return path
+		}
+	}
+	return ""
+}

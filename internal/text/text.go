@@ -5,6 +5,7 @@ package text
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -100,4 +101,23 @@ func ShortClass(name string) string {
 		return short
 	}
 	return name
+}
+
+// Tasks names map tasks in order, with runs as ranges, and stops after most of those.
+func Tasks(indexes []int, most int) string {
+	indexes = slices.Compact(slices.Sorted(slices.Values(indexes)))
+	var runs []string
+	named := 0
+	for named < len(indexes) && len(runs) < most {
+		end := named + 1
+		for end < len(indexes) && indexes[end] == indexes[end-1]+1 {
+			end++
+		}
+		if run := Task(indexes[named]); end-named > 2 {
+			runs, named = append(runs, run+" to "+Task(indexes[end-1])), end
+		} else {
+			runs, named = append(runs, run), named+1
+		}
+	}
+	return Some(runs, len(runs)+len(indexes)-named)
 }

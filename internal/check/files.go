@@ -1,0 +1,253 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"splittool/format"
+	"splittool/internal/staging"
+	"splittool/internal/survey"
+	"splittool/internal/text"
+)
+
+// checkPresence looks for the files that a submission writes, in the order that it writes them.
+func (c *checker) checkPresence(badConf *staging.ConfError) {
+	job := c.job
+	if job.Alone {
+		return
+	}
+	leftover := staging.Leftover(job.Dir)
+	if leftover != "" {
+		c.add(Warning, interruptedWrite, "", "A convert or repair into this directory was killed, and left %s. "+
+			"Files that it had moved aside are in there.", leftover).fix("Run it again with --overwrite, then delete that directory.")
+	}
+	stopped := ""
+	if c.conf == nil && badConf == nil && leftover == "" {
+		stopped = " So is job.xml, which is written last: the submission probably stopped part-way."
+	}
+	notFound := func(name string) string {
+		return fmt.Sprintf("java.io.FileNotFoundException: File %s does not exist", staging.Redact(job.Dir.Join(name).String()))
+	}
+	switch {
+	case job.Split == nil && job.Meta == nil && c.holdsJobs():
+		f := c.add(Error, missingFile, "", "This is not a job's directory, but the one above.").fix("Name one job, or survey them all.")
+		f.Command = "splittool list " + text.ShellWord(c.report.Input)
+	case job.Split == nil && job.Meta == nil:
+		c.add(Error, missingFile, format.MetaFile, "Both job.split and job.splitmetainfo are missing.%s", stopped).
+			hadoop(notFound(format.MetaFile)).fix("Look in the client's log for why, and submit the job again.")
+	case job.Split == nil:
+		c.add(Error, missingFile, format.SplitFile, "job.split is missing, so every map task fails. Only it has the paths.").
+			hadoop(notFound(format.SplitFile)).fix("%s To check job.splitmetainfo by itself, name it and add --alone.", fetchAgain)
+	case job.Meta == nil && !c.Split.Header.SingleFile:
+		c.repair(c.add(Error, missingFile, format.MetaFile, "job.splitmetainfo is missing.%s", stopped).hadoop(notFound(format.MetaFile)),
+			"Rebuild it from job.split; only the host hints are lost.")
+	case stopped != "" && strings.HasPrefix(job.Home().Base(), "job_") && job.Home().Dir().Base() == ".staging":
+		c.add(Warning, missingJobXML, staging.ConfFile, "job.xml is missing. It is written last, so the submission stopped part-way, "+
+			"or is still under way.").fix("Look in the client's log for why, and submit the job again.")
+	case stopped != "":
+		c.add(Info, missingJobXML, staging.ConfFile, "There is no job.xml, so the job's settings were not checked.")
+	}
+	if badConf != nil {
+		c.add(Error, badJobXML, staging.ConfFile, "job.xml cannot be read: %s. If it is cut short, the submission stopped part-way.",
+			badConf.Problem).hadoop("error parsing conf job.xml").fix(fetchAgain)
+	}
+}
+
+func (c *checker) holdsJobs() bool {
+	entries, _ := c.job.Dir.ReadDir()
+	for _, entry := range entries {
+		if entry.IsDir() && (strings.HasPrefix(entry.Name(), "job_") || entry.Name() == ".staging") {
+			return true
+		}
+	}
+	return false
+}
+
+// checkStructure reports the damage in each file, and compares the two only if both can be trusted.
+func (c *checker) checkStructure() error {
+	if c.job.Swapped {
+		c.repair(c.add(Error, format.BadHeader, format.MetaFile, "The files are swapped: job.splitmetainfo starts with SPL, and job.split "+
+			"with META-SPL.").at(0, -1).hadoop(ioException+"Invalid header on split file"), "Give each the other's name.")
+	}
+	before := len(c.report.Findings)
+	c.checkMeta()
+	if err := c.explain(c.job.Meta, before); err != nil {
+		return err
+	}
+	before = len(c.report.Findings)
+	switch {
+	case c.job.Split == nil:
+		c.checkLoneOffsets()
+	case c.checkSplitHeader() || c.checkRecords():
+	case c.Split.Header.SingleFile:
+		c.checkSingle()
+	case c.job.Meta != nil && c.Meta.Err == nil:
+		c.checkPair()
+	}
+	return c.explain(c.job.Split, before)
+}
+
+func (c *checker) checkMeta() {
+	err := c.Meta.Err
+	if err == nil {
+		return
+	}
+	f := c.add(Error, err.Code, format.MetaFile, "%s", expected(err)).at(err.Offset, err.Split).hadoop(metaException(err))
+	count := c.Meta.Header.Count
+	advice := rebuildMeta
+	switch {
+	case err.Code == format.EmptyFile:
+		f.Message = "job.splitmetainfo is empty: it was created but never closed, as when the client dies or the disk is full."
+	case err.Code == format.BadHeader:
+		f.Message = "This is not a metainfo file. " + f.Message + headCause(c.job.Meta.Head)
+		advice = "Fetch it again with hdfs dfs -get, or rebuild it from job.split."
+	case err.Code == format.Truncated && err.Field == "" && (len(c.Records) == c.Counted && c.job.Split != nil || count > implausibleCount):
+		f.Code, f.Offset, f.Split = format.BadCount, new(int64(len("META-SPL\x01"))), nil
+		f.Message = fmt.Sprintf("The header counts %s, but the file holds %s.", text.Count(count, "split"), text.Number(c.Counted))
+		if count >= 1<<31-2 {
+			f.Hadoop = "java.lang.OutOfMemoryError: Requested array size exceeds VM limit"
+		} else if count > implausibleCount {
+			f.Hadoop = "java.lang.OutOfMemoryError: Java heap space"
+		}
+	case err.Code == format.Truncated && count >= 0:
+		f.Message = fmt.Sprintf("job.splitmetainfo ends after %s of %s. %s", text.Number(c.Counted), text.Count(count, "entry"), f.Message)
+	}
+	if c.job.Split == nil {
+		advice = fetchAgain
+	}
+	c.repair(f, advice)
+}
+
+// No heap that an application master is given holds this many splits.
+const implausibleCount = 500_000_000
+
+// metaException returns what SplitMetaInfoReader throws.
+func metaException(err *format.Error) string {
+	switch {
+	case err.Code == format.BadHeader:
+		return ioException + "Invalid header on split file"
+	case err.Code == format.BadVersion:
+		return ioException + "Unsupported split version " + err.Found
+	case err.Code == format.EmptyFile || err.Code == format.Truncated:
+		return eofException
+	case err.Field == "count" && len(err.Found) > len("-2147483648") || strings.Contains(err.Expected, "32 bits"):
+		return ioException + "value too long to fit in integer"
+	case strings.HasPrefix(err.Found, "-") && strings.HasSuffix(err.Field, "]"):
+		return ioException + "expected non-negative integer, got " + err.Found
+	case strings.HasPrefix(err.Found, "-"):
+		return "java.lang.NegativeArraySizeException: " + err.Found
+	}
+	return ""
+}
+
+// checkSplitHeader reports whether job.split is damaged from its very start.
+func (c *checker) checkSplitHeader() bool {
+	err := c.Split.Err
+	if err == nil {
+		return false
+	}
+	f := c.add(Error, err.Code, format.SplitFile, "%s", expected(err)).at(err.Offset, err.Split).fix(fetchAgain)
+	switch {
+	case err.Code == format.EmptyFile:
+		f.Message = "job.split is empty: it was created but never closed, as when the client dies or the disk is full."
+	case err.Code == format.BadHeader:
+		f.Message = "This is not a split file. " + f.Message + headCause(c.job.Split.Head)
+	}
+	if c.Counted > 0 {
+		f.Hadoop = c.taskException(c.Entries[0].Offset)
+	}
+	return true
+}
+
+// checkSingle compares the count of Hadoop 0.20's single file with its records.
+func (c *checker) checkSingle() {
+	if count := c.Split.Header.Count; c.job.Meta != nil {
+		c.add(Error, format.BadVersion, format.SplitFile, "job.split is the single file of Hadoop 0.20, which no metainfo file goes with.").
+			at(3, -1).fix("Remove whichever of the two is not of this job.")
+	} else if len(c.Records) > count {
+		c.repair(c.add(Error, format.UnreferencedSplit, format.SplitFile, "The header counts %s, but the file holds %s: the input of the "+
+			"rest is silently skipped.", text.Count(count, "split"), text.Number(len(c.Records))).at(c.Records[count].Offset, count), "Correct the count.")
+	}
+}
+
+// checkOddities reports what Hadoop reads without complaint although it would never write it.
+func (c *checker) checkOddities() {
+	for _, file := range []struct {
+		name string
+		survey.File
+	}{{format.SplitFile, c.Split}, {format.MetaFile, c.Meta}} {
+		if file.Err != nil || file.name == format.SplitFile && len(c.Faults) > 0 {
+			continue
+		}
+		noted := func(code format.Code, meaning string) *Finding {
+			note := file.Notes[code]
+			if note == nil {
+				return new(Finding)
+			}
+			if note.Count > 1 {
+				meaning += fmt.Sprintf(" There are %s like it.", text.Count(note.Count, "place"))
+			}
+			return c.add(Warning, code, file.name, "%s %s", expected(&note.Error), meaning).at(note.Offset, note.Split)
+		}
+		for _, code := range []format.Code{format.BadHeader, format.BadVersion} {
+			c.repair(noted(code, "Map tasks never look at the header, but something has written over it."), "Restore the header.")
+		}
+		noted(format.NonCanonical, "Hadoop reads this, but would not write it: some other program made or changed the file.").
+			fix("Nothing, if you know which program that was.")
+		noted(format.InvalidUTF8, "Hadoop reads U+FFFD in its place, which is unlikely to name a file or host that exists.").
+			fix("Correct the name in the JSON from splittool convert, and build that.")
+		noted(format.LayoutMismatch, "The bodies were not checked: the layout is probably not that of the class's release.").
+			fix("Describe the class with --layout.")
+		if size := c.sizeOf(file.name); file.Trailing > 0 && len(c.Strays) == 0 && (c.job.Meta != nil || c.job.Alone || c.Split.Header.SingleFile) {
+			c.repair(c.add(Warning, trailingBytes, file.name, "The file goes on for %s after its last split, as when an editor adds a newline. "+
+				"Hadoop never reads that far.", text.Count(file.Trailing, "byte")).at(size-file.Trailing, -1), "Cut them off.")
+		}
+	}
+}
+
+func (c *checker) sizeOf(name string) int64 {
+	if file := c.fileNamed(name); file != nil {
+		return file.Size()
+	}
+	return 0
+}
+
+func (c *checker) fileNamed(name string) *staging.File {
+	if name == format.SplitFile {
+		return c.job.Split
+	}
+	return c.job.Meta
+}
+
+func (c *checker) checkChecksums() error {
+	conf, err := c.job.ConfFile()
+	for _, file := range slices.DeleteFunc(append(c.job.Files(), conf), func(f *staging.File) bool { return f == nil }) {
+		sums, sumErr := c.Checksums(file)
+		err = cmp.Or(err, sumErr)
+		name := file.Place.Base()
+		if sums.Ignored {
+			c.repair(c.add(Warning, staleCRC, name, "%s is not a checksum file, so Hadoop reads %s unchecked.", format.ChecksumName(name), name).
+				hadoop("Problem opening checksum file: "+file.Name+".  Ignoring exception: "), "Write it afresh.")
+		}
+		if sums.Bad == 0 {
+			continue
+		}
+		f := c.add(Error, staleCRC, name, "%s disagrees with %s in %s: it was edited or damaged after it was written.",
+			name, format.ChecksumName(name), text.Count(sums.Bad, "chunk")).at(sums.First.Offset, -1)
+		f.Hadoop = fmt.Sprintf("org.apache.hadoop.fs.ChecksumException: Checksum error: %s at %d", file.Name, sums.First.Offset)
+		if !sums.First.Missing {
+			f.Hadoop += fmt.Sprintf(" exp: %d got: %d", sums.First.Stored, sums.First.Computed)
+		}
+		if len(sums.Records) > 0 {
+			f.Message += " That reaches " + tasks(c.Tasks(sums.Records)) + "."
+		}
+		if file == c.job.Meta {
+			c.repair(f, rebuildMeta)
+		} else {
+			c.repair(f, "If the edit was meant, accept it; if not, fetch the file again.", "--force")
+		}
+	}
+	return err
+}

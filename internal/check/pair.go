@@ -1,0 +1,207 @@
+package check
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"splittool/format"
+	"splittool/internal/survey"
+	"splittool/internal/text"
+)
+
+// checkRecords reports the records that are not sound, and whether there are any.
+func (c *checker) checkRecords() bool {
+	var bad []int
+	for i, record := range c.Records {
+		if record.State != survey.Sound {
+			bad = append(bad, i)
+		}
+	}
+	if bad == nil {
+		return false
+	}
+	first, fault := c.Records[bad[0]], survey.Fault{Error: format.Error{Offset: c.Records[bad[0]].Offset, Expected: "a record", Found: "other bytes"}}
+	if len(c.Faults) > 0 {
+		fault = c.Faults[slices.Min(slices.Collect(maps.Keys(c.Faults)))]
+	}
+	affected := slices.Concat(c.Stricken, c.Strays)
+	if c.job.Meta == nil || c.Meta.Err != nil || c.Foreign || c.Drifted || len(affected) == 0 {
+		affected = c.Tasks(bad)
+	}
+	f := c.add(Error, format.BadRecord, format.SplitFile, "The record of %s cannot be read. %s", tasks(affected), expected(&fault.Error)).
+		at(fault.Offset, c.Task(bad[0])).hadoop(fault.Exception)
+	advice := "Fetch the file again. Failing that, drop the damaged records, and with them their input."
+	switch {
+	case first.State == survey.Refused:
+		f.Message = fmt.Sprintf("The record of %s holds a value that makes its task fail. %s", tasks(affected), expected(&fault.Error))
+		advice = "Correct it in the JSON from splittool convert, or drop the record."
+	case fault.Code == format.Truncated:
+		f.Code, f.Hadoop = format.Truncated, eofException
+		f.Message = fmt.Sprintf("job.split is cut short, which takes the input of %s. %s", tasks(affected), expected(&fault.Error))
+	case c.Drifted && first.State == survey.Misfit:
+		last := len(c.Records) - 1
+		f.Message = fmt.Sprintf("The records of %s have changed in size, and the last lies %+d bytes from where its entry says. "+
+			"An edit with sed or a text editor does that: it changes a path, but not the size before it or the offsets after.",
+			tasks(affected), c.Records[last].Offset-c.Entries[last].Offset)
+		f.Offset, f.Hadoop = &first.Offset, ioException+"Split class ... not found"
+		advice = "Edit paths through splittool convert. If the edit was meant, repair can complete it for plain FileSplits."
+	case first.State == survey.Unreadable:
+		if f.Hadoop = c.taskException(first.Offset); fault.Found == "zero bytes" {
+			f.Message += " A power cut or a failing disk leaves such zeros."
+		}
+	}
+	c.repair(f, advice, "--force")
+	return true
+}
+
+// taskException returns what MapTask.getSplitDetails throws when sent to an offset that is no record's.
+func (c *checker) taskException(offset int64) string {
+	switch size := c.job.Split.Size(); {
+	case offset < 0:
+		return eofException + ": Cannot seek to a negative offset"
+	case offset > size:
+		return eofException + ": Cannot seek after EOF"
+	case offset == size:
+		return eofException
+	}
+	data := make([]byte, min(256, c.job.Split.Size()-offset))
+	if file, err := c.job.Split.Place.Open(); err == nil {
+		if at, ok := file.(io.ReaderAt); ok {
+			_, _ = at.ReadAt(data, offset) // at worst the name is misquoted
+		}
+		_ = file.Close()
+	}
+	switch size, prefix := format.ParseVLong(string(data)); {
+	case size != int64(int32(size)):
+		return ioException + "value too long to fit in integer"
+	case size < 0:
+		return fmt.Sprintf("%sexpected non-negative integer, got %d", ioException, size)
+	case prefix == 0 || offset+int64(prefix)+size > c.job.Split.Size():
+		return eofException
+	default:
+		name := strings.Map(func(r rune) rune {
+			if r < ' ' || r > '~' {
+				return '?'
+			}
+			return r
+		}, string(data[prefix:min(prefix+int(size), len(data))]))
+		return ioException + "Split class " + name + " not found"
+	}
+}
+
+// checkPair compares entries with records, where each file is sound in itself.
+func (c *checker) checkPair() {
+	if c.checkWrapped() {
+		return
+	}
+	if len(c.Strays) > 0 || c.Foreign {
+		c.reportStrays()
+	} else if len(c.Unreferenced) > 0 {
+		f := c.add(Error, format.UnreferencedSplit, format.SplitFile, "No task reads %s of the %s in job.split, so that input is silently skipped.",
+			text.Number(len(c.Unreferenced)), text.Count(len(c.Records), "record")).at(c.Records[c.Unreferenced[0]].Offset, c.Unreferenced[0])
+		if len(c.Entries) > c.Counted {
+			f.Message += fmt.Sprintf(" The count in job.splitmetainfo is too low: it says %d, but %d entries follow.", c.Counted, len(c.Entries))
+		}
+		if len(c.Repeats) > 0 {
+			f.Message += fmt.Sprintf(" Instead, an earlier task's input is read again by %s.", tasks(c.Repeats))
+		}
+		c.repair(f, rebuildMeta)
+	} else if len(c.Repeats) > 0 {
+		c.repair(c.add(Error, format.BadOffset, format.MetaFile, "The record of an earlier task is read again by %s, so that input counts twice.",
+			tasks(c.Repeats)).at(-1, c.Repeats[0]), rebuildMeta)
+	} else if c.Disordered {
+		c.repair(c.add(Warning, format.BadOffset, format.MetaFile, "The entries are not in the order of the records. Hadoop reads them all the same, "+
+			"but did not write this, and splittool's other commands stop at it."), "Put the records in the order of the tasks.")
+	} else if len(c.Entries) > c.Counted {
+		c.repair(c.add(Warning, trailingBytes, format.MetaFile, "Beyond its count the file holds %s, which Hadoop never reads.",
+			text.Count(len(c.Entries)-c.Counted, "more entry")), "Cut them off.")
+	}
+}
+
+func (c *checker) reportStrays() {
+	f := c.add(Error, format.BadOffset, format.MetaFile, "job.splitmetainfo probably belongs to another job: it has %s for the %s of job.split, "+
+		"and they disagree on most offsets or lengths.", text.Count(c.Counted, "entry"), text.Count(len(c.Records), "record"))
+	if len(c.Strays) == 0 {
+		c.repair(f, rebuildMeta)
+		return
+	}
+	task, size := c.Strays[0], c.job.Split.Size()
+	offset := c.Entries[task].Offset
+	f.at(-1, task).hadoop(c.taskException(offset))
+	switch record := c.RecordAt(offset); {
+	case c.Foreign:
+	case len(c.Unreferenced) == 0 && offset >= size-c.Split.Trailing:
+		f.Code, f.File, f.Offset = format.Truncated, format.SplitFile, &size
+		f.Message = fmt.Sprintf("job.split ends after %s of %s, which takes the input of %s.",
+			text.Number(len(c.Records)), text.Count(c.Counted, "record"), tasks(c.Strays))
+		c.repair(f, "Fetch the file again. Failing that, drop those tasks, and with them their input.", "--force")
+		return
+	case c.Drifted:
+		f.Message = fmt.Sprintf("From %s on, records lie %+d bytes or more from where their entries say: job.split was edited or rewritten "+
+			"after job.splitmetainfo.", text.Task(task), c.Records[task].Offset-offset)
+	case record >= 0:
+		f.Message = fmt.Sprintf("The entry of %s points at no record: offset %d is %s into the one at %d.",
+			tasks(c.Strays), offset, text.Count(offset-c.Records[record].Offset, "byte"), c.Records[record].Offset)
+	default:
+		f.Message = fmt.Sprintf("The entry of %s points at no record: offset %d is outside those of job.split, which has %s.",
+			tasks(c.Strays), offset, text.Count(size, "byte"))
+	}
+	c.repair(f, rebuildMeta)
+}
+
+func (c *checker) checkWrapped() bool {
+	task := c.Wrapped()
+	if task < 0 || c.job.Split != nil && len(c.Strays)+len(c.Repeats) == 0 {
+		return false
+	}
+	f := c.add(Error, format.BadOffset, format.MetaFile, "The offsets wrapped at 2 GiB: from %s on (%s), they were counted in 32 bits. "+
+		"After %d comes %d.", text.Task(task), text.Count(c.Counted-task, "task"), c.Entries[task-1].Offset, c.Entries[task].Offset).at(-1, task)
+	if f.Hadoop = ioException + "Split class ... not found"; c.Entries[task].Offset < 0 {
+		f.Hadoop = eofException + ": Cannot seek to a negative offset"
+	}
+	c.repair(f, rebuildMeta+" In the long run, make fewer or smaller splits.")
+	return true
+}
+
+// checkLoneOffsets finds what is wrong with entries whatever job.split may hold.
+func (c *checker) checkLoneOffsets() {
+	if c.Meta.Err != nil || c.checkWrapped() {
+		return
+	}
+	if extra := len(c.Entries) - c.Counted; extra > 0 {
+		c.add(Error, format.UnreferencedSplit, format.MetaFile, "The count is too low: it says %d, but %d entries follow. "+
+			"The input of the last %d is silently skipped.", c.Counted, len(c.Entries), extra).at(-1, c.Counted).fix(rebuildMeta)
+		return
+	}
+	previous := int64(len("SPL") + 3)
+	for task, entry := range c.Entries {
+		if entry.Offset <= previous {
+			c.add(Error, format.BadOffset, format.MetaFile, "Offsets start at 7 and rise, but that of %s is %d.", text.Task(task), entry.Offset).
+				at(-1, task).fix(rebuildMeta)
+			return
+		}
+		previous = entry.Offset
+	}
+}
+
+// checkLengths compares each entry's length with the one that its record gives.
+func (c *checker) checkLengths() {
+	var wrong []int
+	for i, record := range c.Records {
+		if record.HasLength && record.Entry >= 0 && c.Entries[record.Entry].Length != record.Length {
+			wrong = append(wrong, i)
+		}
+	}
+	if wrong != nil {
+		first := c.Records[wrong[0]]
+		c.repair(c.add(Warning, format.LengthMismatch, format.MetaFile, "The entry of %s differs from its record in length: %d against %d. "+
+			"Tasks go by the record; the entry only sways the choice to run the job in one JVM.",
+			tasks(c.Tasks(wrong)), c.Entries[first.Entry].Length, first.Length).at(-1, int(first.Entry)), "If the record is right, correct the entry.")
+	} else if total := c.seen.wrongTotal; total != nil {
+		c.add(Warning, format.LengthMismatch, format.SplitFile, "%s Only the task's progress is misjudged.", expected(total)).
+			at(total.Offset, total.Split).fix("Correct it in the JSON from splittool convert, and build that.")
+	}
+}
