@@ -38,8 +38,8 @@ func readable(body string) []string {
 	var found []string
 	for run := range strings.FieldsFuncSeq(body, func(r rune) bool { return !strconv.IsPrint(r) || r == '\uFFFD' }) {
 		// A string's size is often itself printable, and would pass for its first letter.
-		if size := int(run[0]); size < 0x80 && (size == len(run)-1 || size == len(run)-2) {
-			run = run[1 : 1+size]
+		if size := int(run[0]); size < 0x80 && size == len(run)-1 {
+			run = run[1:]
 		}
 		if len(run) >= shortest {
 			found = append(found, run)

@@ -3,8 +3,8 @@ package format
 import "strings"
 
 const (
-	// lookAhead is how far past another class's name to look for a record's own class, which is the
-	// better sign of the next record: the other may be an inner split of a wrapper.
+	// lookAhead is how far past another class's name to look for signs that it is a wrapper's inner
+	// class, and not the next record's.
 	lookAhead = 64 << 10
 	// A class name this early in a body is a wrapper's inner class, behind its size.
 	innerNameOffset = 4
@@ -35,8 +35,8 @@ func (r *SplitReader) cutName(rest string) bool {
 		size > 0 && n > int64(len(rest)-size) && n <= maxClassName && strings.Contains(rest, ".") && isClassName(rest[size:])
 }
 
-// boundary finds the size of a record that its class does not account for.
-func (r *SplitReader) boundary(end int64, hint int) (size int, found bool) {
+// boundary finds the size of a record that its class accounts for only as far as position read.
+func (r *SplitReader) boundary(end int64, hint, read int) (size int, found bool) {
 	if hint >= 0 && r.nameAt(hint) != "" {
 		return hint, true
 	}
@@ -44,7 +44,7 @@ func (r *SplitReader) boundary(end int64, hint int) (size int, found bool) {
 		found = !r.w.fill(MaxRecordSize + 1)
 		return len(r.w.data), found
 	}
-	size, found = r.search(len(r.prefix), len(r.prefix)+innerNameOffset+1)
+	size, found = r.search(len(r.prefix), max(read, len(r.prefix)+innerNameOffset+1))
 	if found && hint >= 0 && hint < size && strings.HasPrefix(r.w.data[hint:], strings.Repeat("\x00", len(r.prefix))) {
 		return hint, true // the next record was zeroed
 	}
@@ -54,30 +54,49 @@ func (r *SplitReader) boundary(end int64, hint int) (size int, found bool) {
 // search returns where the next record seems to start, or where the file ends. It looks for the
 // present class from position own, and for any other split class from position other.
 func (r *SplitReader) search(own, other int) (pos int, found bool) {
-	past := r.history[r.name]
-	candidate := -1
-	for span := 4096; ; span *= 2 {
+	for span := 1024; ; span *= 2 {
 		more := r.w.fill(min(span, MaxRecordSize+2*maxClassName))
 		data := r.w.data[:min(span, len(r.w.data))]
-		if i := strings.Index(data[min(own, len(data)):], r.prefix); i >= 0 && r.prefix != "" {
-			if !past.searched && len(r.history) < maxFields {
-				past.searched, past.wraps = true, findSplitName(data[:own+i], other) >= 0
-				r.history[r.name] = past
-			}
-			return own + i, own+i <= MaxRecordSize
+		again := r.findOwnName(data, own)
+		if again >= 0 {
+			data = data[:again]
 		}
-		if candidate < 0 && !past.wraps {
+		past := r.history[r.name]
+		candidate := -1
+		if !past.wraps {
 			candidate = findSplitName(data, other)
 		}
+		if again >= 0 && !past.searched && len(r.history) < maxFields {
+			// A wrapper names an inner class in each of its records; a mere neighbour is there by chance.
+			past.searched, past.wraps = true, candidate >= 0 && r.namesAnother(again)
+			r.history[r.name] = past
+		}
 		switch {
-		case candidate >= 0 && (!more || span > candidate+lookAhead):
+		case candidate >= 0 && !past.wraps && (past.searched || again >= 0 || !more || span > candidate+lookAhead):
 			return candidate, true
-		case !more:
+		case again >= 0 || !more:
 			return len(data), len(data) <= MaxRecordSize
 		case span > MaxRecordSize:
 			return len(data), false
 		}
 	}
+}
+
+func (r *SplitReader) findOwnName(data string, from int) int {
+	if i := strings.Index(data[min(from, len(data)):], r.prefix); i >= 0 && r.prefix != "" {
+		return from + i
+	}
+	return -1
+}
+
+// namesAnother reports whether the record of the present class at pos holds another split class's name.
+func (r *SplitReader) namesAnother(pos int) bool {
+	r.w.fill(pos + lookAhead)
+	data := r.w.data[pos:min(pos+lookAhead, len(r.w.data))]
+	if next := r.findOwnName(data, len(r.prefix)); next >= 0 {
+		data = data[:next]
+	}
+	return findSplitName(data, len(r.prefix)) >= 0
 }
 
 // findSplitName returns the first position from on at which data holds what looks like the name of

@@ -182,7 +182,11 @@ func (r *SplitReader) readRecord(s *Split, end int64) (size int, err error) {
 		}
 	}
 
-	size, found := r.boundary(end, hint)
+	read := 0
+	if best.err != nil && best.err.Code == UnknownClass {
+		read = best.end // past the inner class's name
+	}
+	size, found := r.boundary(end, hint, read)
 	s.Inferred = size != hint && end != EndOfFile
 	past := r.history[r.name]
 	if r.class != nil && (!found || r.w.endsAt(size)) && !past.misfitted && (past.fitted || !r.class.defined) {
