@@ -31,6 +31,9 @@ func commands() []command {
 		dumpCommand(),
 		convertCommand(),
 		checkCommand(),
+		repairCommand(),
+		statsCommand(),
+		diffCommand(),
 		planCommand(),
 	}
 }

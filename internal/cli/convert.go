@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"io"
 
 	"github.com/urfave/cli/v2"
@@ -43,6 +44,11 @@ func (r *run) output() (staging.Output, error) {
 		return out, r.usage("output is always local: write to a path, then copy it with hdfs dfs -put")
 	} else if out.Path == "-" {
 		out.Path = ""
+	}
+	if place := staging.Local(out.Path); out.Path != "" {
+		if left := cmp.Or(staging.Leftover(&place), staging.Leftover(new(place.Dir()))); left != "" {
+			r.warn("%s is from a convert or repair that was killed, or is still running; delete it once this one is done", left)
+		}
 	}
 	return out, nil
 }

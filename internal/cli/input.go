@@ -105,6 +105,11 @@ func (r *run) build(job *staging.Job, dir string) (convert.Result, error) {
 
 // read calls use with a job's splits. It then warns of their oddities, and points damage at check.
 func (r *run) read(job *staging.Job, annotate bool, use func(format.Source) error) error {
+	if len(job.Files()) < 2 && !job.Alone {
+		if left := staging.Leftover(job.Dir); left != "" {
+			return invalid{fmt.Errorf("%s: a convert or repair into it was killed part-way; the files it moved aside are in %s", job.Name, left)}
+		}
+	}
 	if len(job.Files()) == 0 {
 		return fmt.Errorf("%s holds neither %s nor %s", job.Name, format.SplitFile, format.MetaFile)
 	}

@@ -1,0 +1,69 @@
+package cli
+
+import (
+	"fmt"
+
+	"splittool/format"
+	"splittool/internal/diff"
+	"splittool/internal/jsonout"
+)
+
+func diffCommand() command {
+	return command{
+		name:     "diff",
+		summary:  "compare two jobs by what their splits read",
+		operands: "A B",
+		about: "Reports files added, removed, grown or cut differently, and changed classes and split settings.\n" +
+			"Either side may be a JSON document. As with diff(1), the exit status is 0 for no difference,\n" +
+			"1 for some, and 2 if the two could not be compared.",
+		examples: []string{
+			"diff job_1766620800000_0002 job_1766620800000_0009",
+			"diff . edited.json --hosts",
+		},
+		formats: []string{"text", "json"},
+		flags:   inputFlags(boolFlag("hosts", "compare hosts too, which differ between any two runs")),
+		run:     runDiff,
+	}
+}
+
+func runDiff(r *run) error {
+	collectEagerly()
+	comparison := diff.New()
+	var headers [2]format.Header
+	for i, side := range []*diff.Side{comparison.A, comparison.B} {
+		var err error
+		if headers[i], err = r.readSide(r.Args().Get(i), side); err != nil {
+			r.report(err)
+			return status(exitCannotRun) // 1 would pass for a difference
+		}
+	}
+	if a, b := headers[0], headers[1]; a.HasSplit != b.HasSplit {
+		return fmt.Errorf("one side lacks %s, so what its splits read is not known", format.SplitFile)
+	} else if r.Bool("hosts") && (!a.HasEntries() || !b.HasEntries()) {
+		return r.usage("--hosts needs %s on both sides", format.MetaFile)
+	}
+	d := comparison.Diff(r.Bool("hosts"))
+	code := exitInvalid
+	if d.Same {
+		code = exitOK
+	}
+	if r.format == "json" {
+		return verdict(code, jsonout.Write(r.out, d))
+	}
+	return verdict(code, d.WriteText(r.out, r.width, r.paint))
+}
+
+func (r *run) readSide(operand string, side *diff.Side) (header format.Header, err error) {
+	job, err := r.open(operand)
+	if err != nil {
+		return header, err
+	}
+	if side.Conf, err = r.conf(job); err != nil {
+		return header, err
+	}
+	err = r.read(job, false, func(src format.Source) error {
+		header, _ = src.Header() // Next gives the error too
+		return format.Each(src, side.Add)
+	})
+	return header, err
+}

@@ -1,0 +1,70 @@
+package cli
+
+import (
+	"cmp"
+
+	"splittool/format"
+	"splittool/internal/jsonout"
+	"splittool/internal/staging"
+	"splittool/internal/stats"
+)
+
+func statsCommand() command {
+	return command{
+		name:     "stats",
+		summary:  "explain the number of maps, their skew and their locality",
+		operands: "INPUT",
+		about: "Says why a job has so many maps or one that never ends, and which setting in job.xml governs\n" +
+			"that. Then come sizes, the largest tasks, directories, classes and hosts.",
+		examples: []string{
+			"stats job_1766620800000_0007",
+			"stats . --json | jq '{splits, input_bytes}'",
+		},
+		formats: []string{"text", "json"},
+		flags:   inputFlags(),
+		run:     runStats,
+	}
+}
+
+func runStats(r *run) error {
+	collectEagerly()
+	job, err := r.open(r.Args().First())
+	if err != nil {
+		return err
+	}
+	conf, err := r.conf(job)
+	if err != nil {
+		return err
+	}
+	return r.read(job, false, func(src format.Source) error {
+		header, err := src.Header()
+		collector := stats.NewCollector(conf)
+		if err = cmp.Or(err, format.Each(src, collector.Add)); err != nil && !is[*format.Error](err) {
+			return err
+		}
+		metaSize := int64(-1)
+		if job.Meta != nil {
+			metaSize = job.Meta.Size()
+		}
+		st := collector.Stats(header, metaSize)
+		if err != nil && st.Splits == 0 {
+			return err
+		} else if err != nil {
+			r.warn("these figures are of the splits before the damage")
+		}
+		if r.format == "json" {
+			return cmp.Or(jsonout.Write(r.out, st), err)
+		}
+		return cmp.Or(st.WriteText(r.out, stats.Style{Width: r.width, Paint: r.paint, HasConf: conf != nil}), err)
+	})
+}
+
+// conf reads job.xml for a command that can do without it.
+func (r *run) conf(job *staging.Job) (*staging.Conf, error) {
+	conf, err := job.Conf()
+	if is[*staging.ConfError](err) {
+		r.warn("%v; going on without it", err)
+		return nil, nil
+	}
+	return conf, err
+}

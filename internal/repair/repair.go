@@ -1,0 +1,239 @@
+// Package repair writes a mended copy of a staging directory. job.split is the evidence: the
+// metainfo file is always made anew from it.
+package repair
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"splittool/format"
+	"splittool/internal/check"
+	"splittool/internal/staging"
+	"splittool/internal/survey"
+	"splittool/internal/text"
+)
+
+// A Plan is what a repair would do.
+type Plan struct {
+	Changes []string // that lose nothing
+	Risks   []string // changes that lose or could alter input, which the user must ask for
+	Lost    []string // what cannot be recovered
+	Left    []string // the warnings that the copy still gets, known once it is written
+
+	*survey.Survey
+	conf   *staging.Conf
+	splits []split
+}
+
+// A split is one task of the mended job.
+type split struct {
+	record    int
+	rewritten []byte // in place of the record's bytes
+
+	Offset, InputLength int64
+	Locations           []string
+}
+
+// A Refusal says why a job cannot be mended, even by force.
+type Refusal string
+
+func (r Refusal) Error() string { return string(r) }
+
+// Splits returns how many splits the mended job has.
+func (p *Plan) Splits() int { return len(p.splits) }
+
+// New works out how to mend a job.
+func New(job *staging.Job) (*Plan, error) {
+	if job.Split == nil {
+		return nil, Refusal("there is no job.split, and only it has the paths")
+	}
+	if err := cmp.Or(job.Split.Spool(true), job.Meta.Spool(false)); err != nil {
+		return nil, err
+	}
+	p := new(Plan)
+	var err error
+	if p.Survey, err = survey.Run(job, survey.Options{Hosts: true}); err != nil {
+		return nil, err
+	}
+	if p.conf, err = job.Conf(); err != nil {
+		return nil, err
+	}
+	if err := p.chooseRecords(); err != nil {
+		return nil, err
+	}
+	p.accountForInput()
+	p.describeChanges()
+	if !p.Split.Header.SingleFile {
+		p.chooseEntries()
+		err = p.fitLimit()
+	}
+	return p, cmp.Or(err, p.reviewChecksums())
+}
+
+func (p *Plan) change(format string, args ...any) {
+	p.Changes = append(p.Changes, fmt.Sprintf(format, args...))
+}
+
+func (p *Plan) risk(format string, args ...any) {
+	p.Risks = append(p.Risks, fmt.Sprintf(format, args...))
+}
+
+func tasks(indexes []int) string { return text.Tasks(indexes, 50) }
+
+// chooseRecords keeps the sound records and those that can be made so, in the order of their tasks.
+func (p *Plan) chooseRecords() error {
+	var dropped, completed []int
+	for i, record := range p.Records {
+		s := split{record: i}
+		if record.State != survey.Sound {
+			var err error
+			if s.rewritten, err = p.completeEdit(i); err != nil {
+				return err
+			} else if s.rewritten == nil {
+				dropped = append(dropped, i)
+				continue
+			}
+			completed = append(completed, i)
+		}
+		p.splits = append(p.splits, s)
+	}
+	if len(p.splits) == 0 && (len(p.Records) > 0 || p.Split.Err != nil || p.Counted > 0) {
+		return Refusal("job.split holds no record that can be read")
+	}
+	if p.Disordered && len(p.Strays)+len(p.Unreferenced)+len(dropped) == 0 {
+		slices.SortStableFunc(p.splits, func(a, b split) int { return p.Task(a.record) - p.Task(b.record) })
+		p.change("put the records in the order of their tasks")
+	}
+	if completed != nil {
+		p.risk("take the paths of %s as they were edited, and correct their sizes", tasks(p.Tasks(completed)))
+	}
+	if dropped != nil {
+		affected := p.Tasks(dropped)
+		if !p.Foreign && !p.Drifted {
+			affected = append(affected, p.Stricken...)
+		}
+		p.risk("drop the damaged records of %s, and with them their input", tasks(affected))
+	}
+	return nil
+}
+
+// accountForInput looks for signs of input that job.split no longer has.
+func (p *Plan) accountForInput() {
+	inferred := slices.ContainsFunc(p.Records, func(r survey.Record) bool { return r.Inferred })
+	counted, witness := p.witness()
+	switch {
+	case p.Split.Err != nil && p.Split.Err.Code == format.Truncated:
+		p.risk("keep the %s that job.split still has, of %d", text.Count(len(p.Records), "record"), p.Split.Header.Count)
+	case p.Split.Err != nil && !p.Drifted:
+		p.risk("drop the %s before the first record that can be read, and any input in them", text.Count(p.Records[0].Offset, "byte"))
+	case len(p.Strays) > len(p.Unreferenced) && !p.Foreign && !p.Drifted:
+		p.risk("drop %s, whose input job.split no longer has", tasks(p.Strays))
+	case len(p.Risks) > 0:
+	case counted > len(p.Records):
+		p.risk("keep only the %s of job.split, although %s counts %d: the input of %s may be lost",
+			text.Count(len(p.Records), "record"), witness, counted, text.Task(len(p.Records))+" and later tasks")
+	case inferred && counted != len(p.Records):
+		p.risk("trust the inferred boundaries of %s, since no count confirms them (--layout would)", text.Count(len(p.Records), "record"))
+	}
+	if p.Split.Trailing > 0 && p.trailerMayBeInput() {
+		p.risk("drop the last %s of job.split, and any input in them", text.Count(p.Split.Trailing, "byte"))
+	} else if p.Split.Trailing > 0 {
+		p.change("cut %s off the end of job.split", text.Count(p.Split.Trailing, "trailing byte"))
+	}
+}
+
+// witness returns the count of splits from the best source that there is, or -1.
+func (p *Plan) witness() (count int, source string) {
+	maps, hasMaps := p.conf.Int(staging.KeyMaps)
+	whole := p.Job.Meta != nil && p.Meta.Err == nil && !p.Foreign
+	switch {
+	case p.Split.Header.SingleFile:
+		return max(p.Split.Header.Count, len(p.Records)), "its header"
+	case whole || p.Meta.Header.Count == len(p.Records) && p.Job.Meta != nil && !p.Foreign:
+		return len(p.Records), format.MetaFile // any entry without a record is a stray
+	case hasMaps:
+		return int(maps), staging.ConfFile
+	case p.Job.Meta != nil && !p.Foreign && p.Meta.Err.Field != "" && p.Meta.Header.Count >= 0:
+		return p.Meta.Header.Count, format.MetaFile
+	}
+	return -1, ""
+}
+
+// trailerMayBeInput reports whether the bytes after the last record could once have been another.
+func (p *Plan) trailerMayBeInput() bool {
+	const newline = 2
+	counted, _ := p.witness()
+	return p.Split.Trailing > newline && counted != len(p.Records)
+}
+
+func (p *Plan) describeChanges() {
+	if p.Job.Swapped {
+		p.change("give job.split and job.splitmetainfo each other's names")
+	}
+	if p.Split.Err != nil || p.Split.Header.SplitBytes != "" || p.Split.Header.SingleFile && p.Split.Header.Count != len(p.splits) {
+		p.change("correct the header of job.split")
+	}
+	if maps, ok := p.conf.Int(staging.KeyMaps); ok && maps != int64(len(p.splits)) {
+		p.change("set %s in job.xml to %d, from %d", staging.KeyMaps, len(p.splits), maps)
+	}
+	switch {
+	case p.Split.Header.SingleFile:
+		if p.Job.Meta != nil {
+			p.change("leave out job.splitmetainfo, which does not go with the single file of Hadoop 0.20")
+		}
+	case p.Job.Meta == nil || p.Foreign || p.Meta.Err != nil && p.Counted == 0:
+		p.change("make job.splitmetainfo anew from the %s of job.split", text.Count(len(p.splits), "record"))
+	case p.Meta.Err != nil && p.Meta.Header.Count < 0:
+		p.change("correct the header of job.splitmetainfo")
+	case p.Meta.Header.Count != len(p.splits):
+		p.change("correct the count in job.splitmetainfo to %d, from %d", len(p.splits), p.Meta.Header.Count)
+	case p.Meta.Err != nil:
+		p.change("make the entries from %s on anew", text.Task(p.Counted))
+	case p.Meta.Trailing > 0 || len(p.Entries) > p.Counted:
+		p.change("cut the trailing bytes off job.splitmetainfo")
+	case len(p.Meta.Notes) > 0:
+		p.change("spell job.splitmetainfo as Hadoop does")
+	}
+}
+
+func (p *Plan) reviewChecksums() error {
+	conf, err := p.Job.ConfFile()
+	for _, file := range []*staging.File{p.Job.Split, p.Job.Meta, conf} {
+		if file == nil || err != nil {
+			continue
+		}
+		var sums survey.Checksums
+		switch sums, err = p.Checksums(file); {
+		case sums.Bad > 0 && file == conf:
+			p.risk("accept job.xml, although it fails its checksum")
+		case sums.Bad > 0 && len(sums.Records) > 0:
+			p.risk("accept the records of %s, although they fail their checksums", tasks(p.Tasks(sums.Records)))
+		case sums.Bad > 0 || sums.Ignored:
+			p.change("refresh %s", format.ChecksumName(file.Place.Base()))
+		}
+	}
+	return err
+}
+
+// verify makes sure that the copy in dir is sound: some faults lie in what repair must not guess.
+func (p *Plan) verify(dir string) error {
+	job, err := staging.FindJob(staging.Local(dir), false)
+	if err != nil {
+		return err
+	}
+	job.Classes = p.Job.Classes
+	report, err := check.Run(job, check.Options{SkipJars: true})
+	if err != nil {
+		return err
+	}
+	for _, f := range report.Findings {
+		switch f.Severity {
+		case check.Error:
+			return Refusal(fmt.Sprintf("the copy would still have the error %s. %s", f.Code, f.Message))
+		case check.Warning:
+			p.Left = append(p.Left, string(f.Code)+": "+f.Message)
+		}
+	}
+	return nil
+}
