@@ -20,6 +20,8 @@ const (
 	snapshotSplit   = hbase + "mapreduce.TableSnapshotInputFormat$TableSnapshotRegionSplit"
 	oldSnapshot     = hbase + "mapred.TableSnapshotInputFormat$TableSnapshotRegionSplit"
 	tezGroupedSplit = hadoop + "mapred.split.TezGroupedSplit"
+
+	newTezGroupedSplit = hadoop + "mapreduce.split.TezGroupedSplit"
 )
 
 // Pieces that several releases of one class share.
@@ -30,7 +32,7 @@ const (
 	orcFooter = "footer:vbytes?flags&1"
 	orcFileID = `both_file_ids:invalid?flags&24, file_id:long?flags&8,
 		synthetic_id:{size:short=24, path_hash:long, modified:long, file_size:long}?flags&16, file_length:long`
-	orc1 = `flags:byte, deltas:list<long>,
+	orc1 = `flags:byte, no_file_id:invalid?flags&8, no_synthetic_id:invalid?flags&16, deltas:list<long>,
 		footer_info:{codec:text, buffer_size:vint, metadata_size:vint, footer:vbytes, writer_version:vint}?flags&1`
 	orc2 = oldFileSplit + ", flags:byte, deltas:list<{" + orcDelta + "}>, " + orcFooter + ", " + orcFileID
 	orc4 = oldFileSplit + ", flags:byte, deltas:list<{" + orcDelta4 + "}>, " + orcFooter + ", " + orcFileID
@@ -128,7 +130,7 @@ var builtin = []Class{
 			pigHead + ", pig13:mark, split_class:utfclass, splits:list<body<split_class>,count>"},
 	{Name: tezGroupedSplit, API: OldAPI,
 		Layout: "input_format:class, split_class:class, splits:list<body<split_class>>, length:long, hosts:list<text>"},
-	{Name: hadoop + "mapreduce.split.TezGroupedSplit", API: NewAPI, Layout: tezGroupedSplit},
+	{Name: newTezGroupedSplit, API: NewAPI, Layout: tezGroupedSplit},
 	{Name: "org.apache.avro.mapred.TaggedInputSplit", API: OldAPI, Layout: oldTaggedSplit + ", schema:text"},
 	{Name: "cascading.tap.hadoop.io.MultiInputSplit", API: OldAPI,
 		Layout: "split_class:utfclass, keys:list<wstring>, values:list<wstring>, split:body<split_class>"},

@@ -13,6 +13,8 @@ import (
 const (
 	crcMagic = "crc\x00"
 	crcChunk = 512
+
+	maxCRCChunk = 512 << 20 // Hadoop allocates a whole chunk first, and a task's heap has no room for this
 )
 
 // ChecksumName returns the name of the sidecar that Hadoop's local file system keeps beside a file.
@@ -83,7 +85,7 @@ func VerifyChecksums(file, sidecar io.Reader, bad func(ChecksumError)) error {
 	}
 	chunk := int64(int32(binary.BigEndian.Uint32(head[4:])))
 	_, _ = sums.Discard(8)
-	if chunk <= 0 {
+	if chunk <= 0 || chunk >= maxCRCChunk {
 		bad(ChecksumError{Missing: true})
 		return nil
 	}

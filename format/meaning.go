@@ -232,17 +232,23 @@ func protoField(message string, number uint64) []string {
 	return values
 }
 
-// Inconsistency returns a way in which the fields of a combined split contradict each other, or
-// nil. Hadoop reads such a split without complaint, and its task then fails or misjudges its input.
+// Inconsistency returns a way in which the fields of a combined or grouped split contradict each
+// other, or nil. Such a split decodes, and its task then fails or misjudges its input.
 func (s *Split) Inconsistency() *Error {
-	err := inconsistency(s.Fields)
+	err := inconsistency(s.Class, s.Fields)
 	if err != nil {
 		err.File, err.Offset, err.Split = SplitFile, s.Offset, s.Index
 	}
 	return err
 }
 
-func inconsistency(fields []Field) *Error {
+func inconsistency(class string, fields []Field) *Error {
+	if class == tezGroupedSplit || class == newTezGroupedSplit { // whose readFields compares these
+		sum, unit := nestedLength(fields)
+		if stated := findKind(fields, "length", Int); stated != nil && unit != UnknownUnit && stated.Int != sum {
+			return &Error{Code: BadRecord, Field: stated.Name, Expected: fmt.Sprintf("%d, the sum of its splits", sum), Found: stated.String()}
+		}
+	}
 	for i := range fields {
 		f := &fields[i]
 		if f.Kind < List {
@@ -252,7 +258,7 @@ func inconsistency(fields []Field) *Error {
 			if err := combined(fields, f.Fields); err != nil {
 				return err
 			}
-		} else if err := inconsistency(f.Fields); err != nil {
+		} else if err := inconsistency(f.Text, f.Fields); err != nil {
 			return err
 		}
 	}

@@ -40,6 +40,22 @@ func Ships(class string) bool {
 	return slices.Contains(stock[name[:dot]], name[dot+1:])
 }
 
+// SplitClassException returns what a map task throws if a name is certainly not that of a split
+// class, or else "". Such names turn up where an offset points into the middle of a record.
+func SplitClassException(name string) string {
+	if _, known := (*format.Classes)(nil).Lookup(name); known {
+		return ""
+	}
+	if Ships(name) { // an input format or a mapper, for which there is no deserializer
+		return "java.lang.NullPointerException"
+	}
+	// The dot within a longer name reads as a size of 46.
+	if len(name) == '.' && slices.ContainsFunc(format.Builtin(), func(c format.Class) bool { return strings.Contains(c.Name, "."+name) }) {
+		return "java.io.IOException: Split class " + name + " not found"
+	}
+	return ""
+}
+
 // Columnar reports whether a split reads ORC or Parquet, whose ranges rightly leave out footers and
 // the stripes that a predicate excludes.
 func Columnar(s *format.Split) bool {

@@ -155,6 +155,11 @@ func refusal(split *format.Split) *Fault {
 		return &Fault{format.Error{Code: format.BadRecord, File: format.SplitFile, Offset: split.Offset, Split: split.Index,
 			Field: field, Expected: expected, Found: found}, split.Class, exception}
 	}
+	if split.Raw {
+		if exception := hadoop.SplitClassException(split.Class); exception != "" {
+			return fault("class", "the name of a split class", split.Class, exception)
+		}
+	}
 	if path, exception := refusedPath(split.Fields); exception != "" {
 		return fault("path", "a path that Hadoop accepts", strconv.Quote(path), exception)
 	}
