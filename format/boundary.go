@@ -21,6 +21,24 @@ func (r *SplitReader) nameAt(pos int) string {
 	return name
 }
 
+// bearsOut reports whether a record starts after pos bytes, as an entry says. An offset that is a
+// few bytes out can make a class name of part of a real one.
+func (r *SplitReader) bearsOut(pos int) bool {
+	const longestName = 128 // that findSplitName finds
+	name, classes := r.nameAt(pos), r.codec.dec.classes
+	if name == "" || name == r.name || classes.lookup(name) != nil {
+		return name != ""
+	}
+	end := pos + 1 + len(name)
+	data := r.w.data[:min(end+longestName, len(r.w.data))]
+	for at := findSplitName(data, max(pos-longestName, 0)); at >= 0 && at < end; at = findSplitName(data, at+1) {
+		if other, size := classNameAt(data[at:]); at+size > pos && classes.lookup(other) != nil {
+			return false
+		}
+	}
+	return true
+}
+
 // recordAt reports whether a record starts after pos bytes, with no entry to say so. Any run of
 // letters is a class name, so that takes more.
 func (r *SplitReader) recordAt(pos int) bool {
@@ -37,7 +55,7 @@ func (r *SplitReader) cutName(rest string) bool {
 
 // boundary finds the size of a record that its class accounts for only as far as position read.
 func (r *SplitReader) boundary(end int64, hint, read int) (size int, found bool) {
-	if hint >= 0 && r.nameAt(hint) != "" {
+	if hint >= 0 && r.bearsOut(hint) {
 		return hint, true
 	}
 	if end == EndOfFile {
@@ -123,7 +141,7 @@ func findSplitName(data string, from int) int {
 // at which an entry says that a record starts.
 func (r *SplitReader) Skip(next int64) error {
 	r.headerErr, r.done, r.header.SingleFile = nil, false, false
-	if hint := next - r.w.offset; next > r.w.offset && hint <= MaxRecordSize && r.nameAt(int(hint)) != "" {
+	if hint := next - r.w.offset; next > r.w.offset && hint <= MaxRecordSize && r.bearsOut(int(hint)) {
 		r.w.advance(int(hint))
 		return nil
 	}

@@ -3,6 +3,7 @@ package format_test
 import (
 	"bytes"
 	"os"
+	"slices"
 	"testing"
 
 	"splittool/format"
@@ -53,6 +54,19 @@ func TestOrcSplitWithWrongCountIsNotOfHive1(t *testing.T) {
 	}
 	if s, err := r.Next(); err == nil && !s.Raw {
 		t.Errorf("decoded to %v", s.Fields)
+	}
+}
+
+// A byte put into one record leaves the next entry pointing at a name that starts one byte early.
+func TestOffsetJustBeforeAClassNameIsNotBelieved(t *testing.T) {
+	data := fixtureBytes(t, "../testdata/corpus/db-clauses/job.split")
+	second := bytes.Index(data[8:], data[7:20]) + 8
+	r := format.NewSplitReader(bytes.NewReader(slices.Insert(data, 92, '}')), format.Options{})
+	if err := r.Next(new(format.Split), int64(second)); err != nil {
+		t.Fatal(err)
+	}
+	if r.Offset() != int64(second+1) {
+		t.Errorf("the second record is taken to start at %d, want %d", r.Offset(), second+1)
 	}
 }
 

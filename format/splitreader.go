@@ -213,7 +213,7 @@ func (r *SplitReader) readRecord(s *Split, end int64) (size int, err error) {
 func (r *SplitReader) readKnown(end int64, hint int) reading {
 	d := &r.codec.dec
 	best := reading{end: -1}
-	bounded := hint >= 0 && r.nameAt(hint) != ""
+	bounded := hint >= 0 && r.bearsOut(hint)
 	for d.reset(); ; {
 		var body Field
 		r.w.parse(&d.cursor, func() {

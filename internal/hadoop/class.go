@@ -46,7 +46,7 @@ func SplitClassException(name string) string {
 	if _, known := (*format.Classes)(nil).Lookup(name); known {
 		return ""
 	}
-	if Ships(name) { // an input format or a mapper, for which there is no deserializer
+	if Ships(name) || strings.HasSuffix(name, "InputFormat") { // an input format or a mapper, for which there is no deserializer
 		return "java.lang.NullPointerException"
 	}
 	// The dot within a longer name reads as a size of 46.

@@ -8,7 +8,8 @@ func TestSplitClassException(t *testing.T) {
 		NewFileSplit:                  "",
 		"com.example.KafkaRangeSplit": "",
 		"FileSplit":                   "",
-		"org.apache.hadoop.mapred.TextInputFormat": "java.lang.NullPointerException",
+		"org.apache.hadoop.mapred.TextInputFormat":        "java.lang.NullPointerException",
+		"org.apache.hadoop.hive.ql.io.orc.OrcInputFormat": "java.lang.NullPointerException",
 		fragment: "java.io.IOException: Split class " + fragment + " not found",
 	} {
 		if got := SplitClassException(name); got != want {
