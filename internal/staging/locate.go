@@ -9,8 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/colinmarc/hdfs/v2/hadoopconf"
-
 	"splittool/internal/staging/cluster"
 )
 
@@ -50,7 +48,7 @@ func Locate(ctx context.Context, operand string) (Place, error) {
 	if !ok {
 		timeout = DefaultTimeout
 	}
-	fsys, err := cluster.New(ctx, u, site, timeout)
+	fsys, err := cluster.New(ctx, u, site.Get, timeout)
 	if err != nil {
 		return Place{}, &fs.PathError{Op: "open", Path: u.Root() + u.Path, Err: err}
 	}
@@ -78,9 +76,4 @@ func locateFile(name string) (Place, error) {
 		name = name[1:]
 	}
 	return Local(name), nil
-}
-
-func loadSite() (cluster.Site, error) {
-	conf, err := hadoopconf.LoadFromEnvironment()
-	return func(name string) string { return conf[name] }, err
 }

@@ -22,6 +22,9 @@ func Local(name string) Place { return Place{fsys: disk{}, path: filepath.ToSlas
 // String returns the place as a user would type it.
 func (p Place) String() string { return p.root + p.path }
 
+// Path returns the place without its scheme and host.
+func (p Place) Path() string { return p.path }
+
 // IsLocal reports whether the place is on this machine, so that String is a path.
 func (p Place) IsLocal() bool { return p.root == "" }
 

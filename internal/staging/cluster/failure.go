@@ -17,14 +17,20 @@ var (
 	errDataNode = errors.New("unusable data node")
 )
 
-// A failure gives the cause and, on a second line, the way out. It wraps nothing but its kind,
-// so that a connection's EOF can never pass for the end of a file.
+// A failure gives the cause and the way out. It wraps nothing but its kind, so that a
+// connection's EOF can never pass for the end of a file.
 type failure struct {
 	kind          error
 	cause, remedy string
 }
 
-func (f *failure) Error() string { return strings.TrimSpace(f.cause + "\n" + f.remedy) }
+func (f *failure) Error() string {
+	if f.remedy == "" {
+		return f.cause
+	}
+	return f.cause + ". " + f.remedy
+}
+
 func (f *failure) Unwrap() error { return f.kind }
 
 const setConfDir = "set HADOOP_CONF_DIR to the cluster's client configuration"

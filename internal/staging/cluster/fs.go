@@ -131,36 +131,26 @@ const electionPause = 500 * time.Millisecond
 func (fsys *FS) failOver(try func(nameNode) error) error {
 	deadline := time.Now().Add(fsys.timeout)
 	for {
-		failures := make([]error, len(fsys.nodes))
+		causes := make([]string, len(fsys.nodes))
+		remedy, electing := "", false
 		first := int(fsys.active.Load())
 		for turn := range fsys.nodes {
 			i := (first + turn) % len(fsys.nodes)
 			err := try(fsys.nodes[i])
-			if !errors.Is(err, errStandby) && !errors.Is(err, errNameNode) {
+			f, ok := errors.AsType[*failure](err)
+			if !ok || f.kind != errStandby && f.kind != errNameNode {
 				fsys.active.Store(int64(i))
 				return err
 			}
-			failures[i] = err
+			causes[i], remedy = fmt.Sprintf("name node %s: %s", fsys.addresses[i], f.cause), f.remedy
+			electing = electing || f.kind == errStandby && len(fsys.nodes) > 1
 		}
-		electing := len(failures) > 1 && errors.Is(errors.Join(failures...), errStandby)
+		if electing {
+			remedy = fmt.Sprintf("None became active in %v. See hdfs haadmin -getAllServiceState.", fsys.timeout)
+		}
 		if !electing || time.Now().After(deadline) || fsys.ctx.Err() != nil {
-			return fsys.unavailable(failures, electing)
+			return &failure{ErrUnavailable, strings.Join(causes, "; "), remedy}
 		}
 		time.Sleep(electionPause)
 	}
-}
-
-// unavailable says what each name node had to say.
-func (fsys *FS) unavailable(failures []error, electing bool) error {
-	var causes []string
-	var remedy string
-	for i, err := range failures {
-		var cause string
-		cause, remedy, _ = strings.Cut(err.Error(), "\n")
-		causes = append(causes, fmt.Sprintf("name node %s: %s", fsys.addresses[i], cause))
-	}
-	if electing {
-		remedy = fmt.Sprintf("None became active in %v. See hdfs haadmin -getAllServiceState.", fsys.timeout)
-	}
-	return &failure{ErrUnavailable, strings.Join(causes, "; "), remedy}
 }

@@ -13,6 +13,8 @@ import (
 
 	"github.com/colinmarc/hdfs/v2"
 	krb "github.com/jcmturner/gokrb5/v8/client"
+
+	"splittool/format"
 )
 
 // An identity is who the cluster is told is asking. A token goes before Kerberos, and Kerberos
@@ -95,17 +97,11 @@ func sameService(issued, wanted string) bool {
 	return slices.Contains(ips, ip)
 }
 
-// encodeToken does what Token.encodeToUrlString does: four fields, each behind its length as a
-// VInt, in URL-safe Base64.
+// encodeToken does what Hadoop's Token.encodeToUrlString does.
 func encodeToken(t *hdfs.Token) string {
 	var b []byte
-	for _, field := range [][]byte{t.Identifier, t.Password, []byte(t.Kind), []byte(t.Service)} {
-		if n := len(field); n < 0x80 {
-			b = append(b, byte(n))
-		} else { // Hadoop reads a VInt of any width
-			b = append(b, 0x8C, byte(n>>24), byte(n>>16), byte(n>>8), byte(n))
-		}
-		b = append(b, field...)
+	for _, field := range []string{string(t.Identifier), string(t.Password), t.Kind, t.Service} {
+		b = format.AppendText(b, field)
 	}
 	return base64.RawURLEncoding.EncodeToString(b)
 }

@@ -55,3 +55,14 @@ func TestUnusableTicket(t *testing.T) {
 		wantError(t, err, want, "kinit")
 	}
 }
+
+func TestKerberosConfMayUseNewerSettings(t *testing.T) {
+	name := filepath.Join(t.TempDir(), "krb5.conf")
+	const text = "[libdefaults]\n  dns_canonicalize_hostname = fallback\n  default_realm = EXAMPLE.COM\n"
+	if err := os.WriteFile(name, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if conf, err := loadKerberosConf(name); err != nil || conf.LibDefaults.DefaultRealm != "EXAMPLE.COM" {
+		t.Errorf("got %+v, %v", conf, err)
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
 
@@ -34,16 +35,30 @@ func kerberosIdentity() (identity, error) {
 			"Run kinit."}
 	}
 
-	confName := cmp.Or(os.Getenv("KRB5_CONFIG"), "/etc/krb5.conf")
-	conf, err := config.Load(confName)
-	if _, harmless := errors.AsType[config.UnsupportedDirective](err); err != nil && !harmless {
-		return identity{}, &failure{ErrUnavailable, "Kerberos " + err.Error(), "Set KRB5_CONFIG to the cluster's krb5.conf."}
+	conf, err := loadKerberosConf(cmp.Or(os.Getenv("KRB5_CONFIG"), "/etc/krb5.conf"))
+	if err != nil {
+		return identity{}, &failure{ErrUnavailable, "cannot read the Kerberos configuration: " + err.Error(),
+			"Set KRB5_CONFIG to the cluster's krb5.conf."}
 	}
 	client, err := krb.NewFromCCache(cache, conf)
 	if err != nil {
 		return identity{}, kerberosFailure(ErrUnavailable, err.Error())
 	}
 	return identity{user: principal, kerberos: client}, nil
+}
+
+func loadKerberosConf(name string) (*config.Config, error) {
+	text, err := os.ReadFile(name)
+	if err != nil {
+		return nil, err
+	}
+	// The library makes no use of this setting, yet refuses its value "fallback".
+	text = regexp.MustCompile(`(?m)^\s*dns_canonicalize_hostname\b.*`).ReplaceAll(text, nil)
+	conf, err := config.NewFromString(string(text))
+	if _, harmless := errors.AsType[config.UnsupportedDirective](err); harmless {
+		return conf, nil
+	}
+	return conf, err
 }
 
 func loadTicketCache() (cache *credentials.CCache, err error) {

@@ -31,7 +31,7 @@ func rpcNodes(d dialer, addresses []string, site Site, as identity) ([]nameNode,
 		"hadoop.security.authentication", "dfs.namenode.kerberos.principal",
 		"dfs.data.transfer.protection", "dfs.encrypt.data.transfer", "dfs.client.use.datanode.hostname",
 	} {
-		conf[name] = site.value(name)
+		conf[name] = site(name)
 	}
 	options := hdfs.ClientOptionsFromConf(conf)
 	options.NamenodeDialFunc = d.dial

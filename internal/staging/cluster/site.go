@@ -8,10 +8,8 @@ import (
 )
 
 // A Site looks up a property of the client's configuration, core-site.xml and hdfs-site.xml.
-// It returns "" for one that is not set.
+// It returns the value trimmed and expanded, or "" if there is none.
 type Site func(name string) string
-
-func (s Site) value(name string) string { return strings.TrimSpace(s(name)) }
 
 func (s Site) values(name string) []string {
 	return strings.Fields(strings.ReplaceAll(s(name), ",", " "))
@@ -37,14 +35,14 @@ func (s Site) nameNodes(u URL) ([]string, error) {
 	key += "." + u.Authority
 	var addresses []string
 	for _, id := range s.values("dfs.ha.namenodes." + u.Authority) {
-		if address := s.value(key + "." + id); address != "" {
+		if address := s(key + "." + id); address != "" {
 			addresses = append(addresses, withPort(address, port))
 		}
 	}
 	if addresses != nil {
 		return addresses, nil
 	}
-	if address := s.value(key); address != "" { // federated, without HA
+	if address := s(key); address != "" { // federated, without HA
 		return []string{withPort(address, port)}, nil
 	}
 	return nil, &failure{

@@ -1,7 +1,6 @@
 package cluster
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"net/url"
@@ -34,14 +33,14 @@ func Parse(raw string) (URL, error) {
 	switch u.Scheme {
 	case schemeRPC, schemeWeb, schemeTLS:
 	case "http", "https":
-		return URL{}, errors.New("cannot read HTTP URLs\n" +
-			"For WebHDFS, write webhdfs://HOST:PORT/PATH (swebhdfs:// for HTTPS) without /webhdfs/v1.")
+		return URL{}, &failure{cause: "cannot read HTTP URLs",
+			remedy: "For WebHDFS, write webhdfs://HOST:PORT/PATH (swebhdfs:// for HTTPS) without /webhdfs/v1."}
 	case "viewfs":
-		return URL{}, errors.New("cannot read viewfs: URLs\n" +
-			"Give the hdfs:// URL that the mount table (fs.viewfs.mounttable.*) maps this path to.")
+		return URL{}, &failure{cause: "cannot read viewfs: URLs",
+			remedy: "Give the hdfs:// URL that the mount table (fs.viewfs.mounttable.*) maps this path to."}
 	default:
-		return URL{}, fmt.Errorf("cannot read %s: URLs, only hdfs:, webhdfs:, swebhdfs: and file:\n"+
-			"Copy the directory here with hadoop fs -get, and give the copy.", u.Scheme)
+		return URL{}, &failure{cause: "cannot read " + u.Scheme + ": URLs, only hdfs, webhdfs, swebhdfs and file",
+			remedy: "Copy the directory here with hadoop fs -get, and give the copy."}
 	}
 
 	rest, rawQuery := cutQuery(rest)
@@ -83,7 +82,7 @@ func (u URL) qualify(site Site) (URL, error) {
 	if u.Authority != "" {
 		return u, nil
 	}
-	base, err := Parse(cmp.Or(site.value("fs.defaultFS"), site.value("fs.default.name")))
+	base, err := Parse(site("fs.defaultFS"))
 	if err != nil || base.Scheme != u.Scheme || base.Authority == "" {
 		return URL{}, &failure{
 			cause:  fmt.Sprintf("the URL has no host, and fs.defaultFS is not set to a %s:// URL", u.Scheme),

@@ -50,7 +50,7 @@ func TestRedact(t *testing.T) {
 
 func TestNameNodes(t *testing.T) {
 	site := siteOf(map[string]string{
-		"fs.defaultFS":                          " hdfs://warehouse\n",
+		"fs.defaultFS":                          "hdfs://warehouse",
 		"dfs.nameservices":                      "warehouse, logs",
 		"dfs.ha.namenodes.warehouse":            "b,a",
 		"dfs.namenode.rpc-address.warehouse.a":  "nn1:9000",
