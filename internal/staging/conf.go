@@ -85,6 +85,13 @@ func ReadConf(name string, r io.Reader) (*Conf, error) {
 	} else if len(raw) > maxConfSize {
 		return nil, &ConfError{name, "over the limit of " + text.Size(maxConfSize)}
 	}
+	if properties := scanWritten(hideControls(raw)); properties != nil {
+		return &Conf{raw: raw, properties: properties}, nil
+	}
+	return decodeConf(name, raw)
+}
+
+func decodeConf(name string, raw []byte) (*Conf, error) {
 	conf := &Conf{raw: raw, properties: map[string]property{}}
 	dec := xml.NewDecoder(bytes.NewReader(hideControls(raw)))
 	dec.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil } // it is UTF-8 by now
