@@ -34,6 +34,7 @@ func commands() []command {
 		repairCommand(),
 		statsCommand(),
 		diffCommand(),
+		listCommand(),
 		planCommand(),
 	}
 }

@@ -1,0 +1,124 @@
+// Package list surveys a tree of staging directories: which jobs are there, in what state, and why.
+// It only reads.
+package list
+
+import (
+	"errors"
+	"io/fs"
+	"time"
+
+	"splittool/format"
+	"splittool/internal/staging"
+)
+
+// A Survey says what to look for and how.
+type Survey struct {
+	Filter
+	Now      time.Time
+	Parallel int // directories read at a time
+	Classes  *format.Classes
+	Progress func(stage string, done, total int)
+}
+
+// A Summary is what a survey found besides its rows.
+type Summary struct {
+	Notes  []Note `json:"notes"`
+	Totals Totals `json:"totals"`
+}
+
+// A Note is about a directory, and has the shape of check's findings.
+type Note struct {
+	Code    string `json:"code"`
+	Path    string `json:"path"`
+	Message string `json:"message"`
+	Hadoop  string `json:"hadoop,omitempty"`
+	Fix     string `json:"fix,omitempty"`
+	Command string `json:"command,omitempty"`
+}
+
+// The codes of notes.
+const (
+	WrongOwner = "wrong-owner"
+	Unreadable = "unreadable"
+	Vanished   = "vanished"
+)
+
+// Totals add up the rows.
+type Totals struct {
+	Tally
+	Splits   int64            `json:"splits"`
+	Damaged  int              `json:"damaged"`
+	ByReason map[Reason]Tally `json:"by_reason"`
+	Others   int              `json:"other_entries"` // in .staging directories, and not jobs
+}
+
+// A Tally is what some jobs take up.
+type Tally struct {
+	Jobs  int   `json:"jobs"`
+	Files int64 `json:"files"`
+	Size  int64 `json:"size"`
+}
+
+func (t Tally) plus(row Row) Tally { return Tally{t.Jobs + 1, t.Files + row.Files, t.Size + row.Size} }
+
+func (t *Totals) add(row Row) {
+	t.Tally, t.ByReason[row.Reason] = t.plus(row), t.ByReason[row.Reason].plus(row)
+	if row.Splits != nil {
+		t.Splits += *row.Splits
+	}
+	if row.Health == healthError {
+		t.Damaged++
+	}
+}
+
+// Run calls visit with each job under root, in order of user and id. A directory that cannot be
+// read gives a note; only losing root or the cluster is an error. The summary is then of the rows so far.
+func (s *Survey) Run(root staging.Place, visit func(Row) error) (Summary, error) {
+	found, err := s.find(root)
+	sum := Summary{found.notes, Totals{ByReason: map[Reason]Tally{}, Others: found.others}}
+	if err != nil {
+		return sum, err
+	}
+	type outcome struct {
+		Row
+		problem error
+	}
+	err = inOrder(found.jobs, s.Parallel, func(job candidate) (outcome, error) {
+		row, err := s.inspect(job)
+		if errors.Is(err, staging.ErrUnavailable) {
+			return outcome{}, err
+		}
+		return outcome{row, err}, nil
+	}, func(i int, o outcome) error {
+		defer s.Progress("reading", i+1, len(found.jobs))
+		if o.problem != nil {
+			sum.Notes = append(sum.Notes, noteOf(found.jobs[i].dir, o.problem))
+		}
+		if errors.Is(o.problem, errVanished) || !s.hasUser(o.User) {
+			return nil
+		}
+		sum.Totals.add(o.Row)
+		return visit(o.Row)
+	})
+	return sum, err
+}
+
+func (s *Survey) age(modified time.Time) time.Duration { return max(s.Now.Sub(modified), 0) }
+
+var errVanished = errors.New("removed during the survey, as happens when a job finishes")
+
+// noteOf leaves the path out of the message, so that notes with one cause can be told together.
+func noteOf(dir staging.Place, err error) Note {
+	if errors.Is(err, errVanished) || errors.Is(err, fs.ErrNotExist) && isGone(dir) {
+		return Note{Code: Vanished, Path: dir.String(), Message: errVanished.Error()}
+	}
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return Note{Code: Unreadable, Path: dir.String(), Message: err.Error()}
+}
+
+func isGone(dir staging.Place) bool {
+	_, err := dir.Stat()
+	return errors.Is(err, fs.ErrNotExist)
+}

@@ -1,0 +1,49 @@
+package list
+
+import (
+	"fmt"
+	"io/fs"
+	"regexp"
+	"strings"
+
+	"splittool/internal/staging"
+	"splittool/internal/text"
+)
+
+// userOf returns the user whose .staging directory home holds. The local job runner adds a random
+// number below 2^31 to the name, which is told from a user's own digits by its length.
+func userOf(home staging.Place) string {
+	name := home.Base()
+	stem := strings.TrimRight(name, digits)
+	if home.IsLocal() && stem != "" && len(name)-len(stem) >= 8 {
+		return stem
+	}
+	return name
+}
+
+// checkOwner makes the test that JobSubmissionFiles.getStagingDir makes at each submission.
+func checkOwner(dir staging.Place, info fs.FileInfo, user string) (note Note, wrong bool) {
+	owner := staging.Owner(info)
+	shortName, _, _ := strings.Cut(owner, "@")
+	// The last test is for an owner whose name ends in digits, which userOf has taken off.
+	if owner == "" || shortName == user || dir.Dir().Base() != user && strings.TrimRight(owner, digits) == user {
+		return Note{}, false
+	}
+	note = Note{
+		Code:    WrongOwner,
+		Path:    dir.String(),
+		Message: fmt.Sprintf("It is owned by %s, so %s cannot submit jobs.", owner, user),
+		Hadoop: fmt.Sprintf("The ownership on the staging directory %s is not as expected. It is owned by %s. "+
+			"The directory must be owned by the submitter %s or %[3]s", dir.Path(), owner, user),
+	}
+	if dir.IsLocal() {
+		note.Fix = "Give it back, as root. But if this is a copy, which loses its owner, list the original."
+		note.Command = "chown -R " + text.ShellWord(user) + " " + text.ShellWord(dir.String())
+	} else {
+		// Hadoop's shell expands globs itself, whatever quotes they came in.
+		literal := regexp.MustCompile(`[\\*?\[\]{}]`).ReplaceAllString(dir.String(), `\$0`)
+		note.Fix = "Give it back, as the HDFS superuser."
+		note.Command = "hdfs dfs -chown -R " + text.ShellWord(user) + " " + text.ShellWord(literal)
+	}
+	return note, true
+}

@@ -1,0 +1,85 @@
+package list
+
+import (
+	"io/fs"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"splittool/internal/staging"
+)
+
+// A Reason is the likely answer to why a job's directory is still there.
+type Reason string
+
+// The reasons, with their meanings in [Reason.Meaning].
+const (
+	Running      Reason = "maybe-running"
+	Preserved    Reason = "preserved"
+	Committed    Reason = "committed"
+	CommitFailed Reason = "commit-failed"
+	Interrupted  Reason = "interrupted"
+	Abandoned    Reason = "abandoned"
+	Unknown      Reason = "unknown"
+)
+
+// reasons is the order of the totals.
+var reasons = []Reason{Running, Preserved, Committed, CommitFailed, Interrupted, Abandoned, Unknown}
+
+// Meaning explains the reason in a few words.
+func (r Reason) Meaning() string {
+	switch r {
+	case Running:
+		return "possibly still running: ask YARN before deleting"
+	case Preserved:
+		return "kept by a mapreduce.task.files.preserve setting"
+	case Committed:
+		return "committed but not cleaned up"
+	case CommitFailed:
+		return "its commit failed, and it was not cleaned up"
+	case Interrupted:
+		return "submission interrupted, or still under way: no job.xml"
+	case Abandoned:
+		return "untouched for a week: probably killed or crashed"
+	}
+	return "could not be read"
+}
+
+// longestRun is the default life of a delegation token, which few jobs can outlast.
+const longestRun = 7 * day
+
+// reasonFor goes by what the client and the application master leave at each step.
+func reasonFor(id string, entries []fs.DirEntry, conf *staging.Conf, age time.Duration) Reason {
+	has := func(name string) bool {
+		return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == name })
+	}
+	started := slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return strings.HasSuffix(e.Name(), ".jhist") })
+	switch {
+	case preserves(conf, id):
+		return Preserved
+	case has("COMMIT_SUCCESS"):
+		return Committed
+	case has("COMMIT_FAIL"):
+		return CommitFailed
+	case !has(staging.ConfFile) && !has("COMMIT_STARTED") && !started: // the client writes job.xml last
+		return Interrupted
+	case age < longestRun:
+		return Running
+	}
+	return Abandoned
+}
+
+// preserves is MRAppMaster.keepJobFiles, which keeps the directory whether or not a task failed.
+func preserves(conf *staging.Conf, id string) bool {
+	if conf.Bool("mapreduce.task.files.preserve.failedtasks") {
+		return true
+	}
+	pattern := conf.Get("mapreduce.task.files.preserve.filepattern")
+	if pattern == "" {
+		return false
+	}
+	// If only Java can read the pattern, it is safer to say that the job was meant to be kept.
+	matched, err := regexp.MatchString(pattern, id)
+	return matched || err != nil
+}

@@ -1,0 +1,108 @@
+package list
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"time"
+
+	"splittool/internal/check"
+	"splittool/internal/staging"
+)
+
+// A Row describes one job's directory.
+type Row struct {
+	ID         string    `json:"id"`
+	User       string    `json:"user"`
+	Name       string    `json:"name"`
+	Modified   time.Time `json:"modified"` // of the directory: when a file last came or went
+	AgeSeconds int64     `json:"age_seconds"`
+	Size       int64     `json:"size"` // before replication
+	Files      int64     `json:"files"`
+	Splits     *int64    `json:"splits"` // nil if there is no split file to count them in
+	Health     string    `json:"health"`
+	Findings   []string  `json:"findings"` // the codes of check's errors and warnings, worst first
+	Reason     Reason    `json:"reason"`
+	Path       string    `json:"path"`
+}
+
+// A job's health is the worst that check finds in it.
+const (
+	healthOK         = "ok"
+	healthWarning    = "warning"
+	healthError      = "error"
+	healthUnreadable = "unreadable"
+)
+
+// inspect returns as much of a row as it could learn, even with an error.
+func (s *Survey) inspect(job candidate) (Row, error) {
+	row := Row{
+		ID: job.dir.Base(), User: job.user, Path: job.dir.String(), Health: healthUnreadable, Reason: Unknown,
+		Modified: job.modified.UTC(), AgeSeconds: int64(s.age(job.modified) / time.Second),
+	}
+	err := s.fill(&row, job)
+	// A directory that is being removed looks damaged.
+	if (err != nil || row.Health != healthOK) && isGone(job.dir) {
+		return row, errVanished
+	}
+	return row, err
+}
+
+func (s *Survey) fill(row *Row, job candidate) error {
+	entries, err := job.dir.ReadDir()
+	if err != nil {
+		return err
+	}
+	if err := row.measure(job.dir, entries); err != nil {
+		return err
+	}
+	files, err := staging.FindJob(job.dir, false)
+	if err != nil {
+		return err
+	}
+	files.Classes = s.Classes
+	report, err := check.Run(files, check.Options{SkipJars: true})
+	if err != nil {
+		return err
+	}
+
+	row.Name, row.User = report.Conf.Get(staging.KeyJobName), cmp.Or(row.User, report.Conf.Get(staging.KeyUser))
+	row.Reason = reasonFor(row.ID, entries, report.Conf, s.age(job.modified))
+	if len(files.Files()) > 0 {
+		row.Splits = new(int64(report.Splits))
+	}
+	row.Health = healthOK
+	if report.Count(check.Error) > 0 {
+		row.Health = healthError
+	} else if report.Count(check.Warning) > 0 {
+		row.Health = healthWarning
+	}
+	for _, finding := range report.Findings {
+		if finding.Severity != check.Info {
+			row.Findings = append(row.Findings, string(finding.Code))
+		}
+	}
+	return nil
+}
+
+// measure adds up the files in dir and below it, without following links.
+func (row *Row) measure(dir staging.Place, entries []fs.DirEntry) error {
+	for _, entry := range entries {
+		var err error
+		if entry.IsDir() {
+			var below []fs.DirEntry
+			if below, err = dir.Join(entry.Name()).ReadDir(); err == nil {
+				err = row.measure(dir.Join(entry.Name()), below)
+			}
+		} else {
+			var info fs.FileInfo
+			if info, err = entry.Info(); err == nil {
+				row.Files, row.Size = row.Files+1, row.Size+info.Size()
+			}
+		}
+		if err != nil && !errors.Is(err, fs.ErrNotExist) { // a running job's files come and go
+			return err
+		}
+	}
+	return nil
+}
