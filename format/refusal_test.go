@@ -70,6 +70,19 @@ func TestOffsetJustBeforeAClassNameIsNotBelieved(t *testing.T) {
 	}
 }
 
+func TestHostsLeftOverAreNoRecord(t *testing.T) {
+	const dir = "../testdata/classes/tez-0.10.4-grouped/"
+	data := fixtureBytes(t, dir+"job.split")
+	data[470] = 0 // the second split's count of hosts
+	r := format.NewSplitReader(bytes.NewReader(data), format.Options{})
+	var s format.Split
+	for _, end := range []int{bytes.Index(data[8:], data[7:50]) + 8, bytes.LastIndex(data, data[7:50])} {
+		if err := r.Next(&s, int64(end)); err != nil || r.Offset() != int64(end) {
+			t.Fatalf("a record ends at %d with error %v, want %d", r.Offset(), err, end)
+		}
+	}
+}
+
 func fixtureBytes(t *testing.T, path string) []byte {
 	t.Helper()
 	data, err := os.ReadFile(path)

@@ -236,12 +236,16 @@ func (r *SplitReader) readKnown(end int64, hint int) reading {
 }
 
 // endsRecord reports whether the file ends, or another record starts, after pos bytes. Against the
-// word of an entry, a user's layout gets no credit for stopping before some other class's name.
+// word of an entry it takes a split class's name, since a host's would pass for any other, and a
+// user's layout gets no credit for stopping before another class's name.
 func (r *SplitReader) endsRecord(pos int, end int64) bool {
 	if r.w.endsAt(pos) {
 		return true
 	}
-	return r.recordAt(pos) && (!r.class.defined || end == EndUnknown || strings.HasPrefix(r.w.data[pos:], r.prefix))
+	if name := r.nameAt(pos); end != EndUnknown && name != r.name {
+		return !r.class.defined && (strings.HasSuffix(name, "Split") || r.codec.dec.classes.lookup(name) != nil)
+	}
+	return r.recordAt(pos)
 }
 
 func (r *SplitReader) remember(v verdict) {
