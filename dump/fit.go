@@ -15,6 +15,9 @@ type fit struct {
 	class, path, hosts int // widths
 }
 
+// Columns get no narrower than this, even if lines then wrap.
+const leastClass, leastPath, leastHosts = 9, 16, 8
+
 func newFit(sample []row, width int) fit {
 	f := fit{dir: commonDir(sample), domain: commonDomain(sample), class: len("CLASS"), path: len("CONTENTS"), hosts: len("HOSTS")}
 	task, span, size := len("m_000000"), len("RANGE"), len("LENGTH")
@@ -25,8 +28,11 @@ func newFit(sample []row, width int) fit {
 		task, span, size = max(task, len(r.task)), max(span, len(r.span)), max(size, len(r.size))
 	}
 	room := width - task - f.class - span - size - 5*table.Gap
-	f.hosts = min(f.hosts, max(room-f.path, room/3, 8))
-	f.path = max(room-f.hosts, 16)
+	if lacking := min(leastPath+leastHosts-room, f.class-leastClass); lacking > 0 {
+		f.class, room = f.class-lacking, room+lacking
+	}
+	f.hosts = min(f.hosts, max(room-max(f.path, leastPath), room/3, leastHosts))
+	f.path = max(room-f.hosts, leastPath)
 	return f
 }
 

@@ -14,7 +14,7 @@ import (
 
 const (
 	hexRow       = 16
-	hexNameWidth = 14
+	hexNameWidth = 20
 )
 
 // Hex shows every byte beside the field that owns it, and after damage the bytes that no field

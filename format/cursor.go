@@ -164,7 +164,7 @@ func (c *cursor) hosts(dst []string) []string {
 		c.path[1].index, start = i, c.pos
 		dst = append(dst, c.text(vint))
 		if c.annotate {
-			c.mark(start, Field{Kind: String, Text: dst[len(dst)-1]})
+			c.markSized(start, vint, Field{Kind: String, Text: dst[len(dst)-1]})
 		}
 	}
 	return dst
@@ -193,6 +193,24 @@ func (c *cursor) mark(start int, value Field) {
 		}
 		c.spans = append(c.spans, span)
 	}
+}
+
+// markSized is mark for a string, whose size gets a span of its own: a wrong one is a common fault.
+func (c *cursor) markSized(start int, sz size, value Field) {
+	if c.mark(start, value); c.annotate && c.err == nil && !c.packed {
+		last := len(c.spans) - 1
+		c.spans = append(c.spans[:last], c.spans[last].splitSize(sz)...)
+	}
+}
+
+func (s Span) splitSize(sz size) []Span {
+	c := cursor{data: s.Bytes}
+	size := Span{s.Offset, "", s.Field + " size", strconv.FormatInt(c.integer(sz), 10)}
+	size.Bytes, s.Bytes, s.Offset = s.Bytes[:c.pos], s.Bytes[c.pos:], s.Offset+int64(c.pos)
+	if s.Bytes == "" {
+		return []Span{size}
+	}
+	return []Span{size, s}
 }
 
 func (c *cursor) fail(code Code, pos int, expected, found string) {

@@ -148,7 +148,9 @@ func (d *decoder) value(n *node, f *Field, group []Field, index int) {
 		}
 		d.named = append(d.named, f.Text)
 	}
-	if d.annotate {
+	if d.annotate && opText <= n.op && n.op <= opRow {
+		d.markSized(start, n.size, *f)
+	} else if d.annotate {
 		d.mark(start, *f)
 	}
 }
@@ -249,7 +251,7 @@ func (d *decoder) compressed(n *node, group []Field) []Field {
 	d.enter("compressed")
 	start := d.pos
 	packed := d.take(d.count(n.size))
-	d.mark(start, Field{Kind: Bytes})
+	d.markSized(start, n.size, Field{Kind: Bytes})
 	plain := d.inflate(n.op, packed, start)
 	if d.leave(); d.err != nil {
 		return group

@@ -28,11 +28,11 @@ func (c *cursor) single(s *Split, hasLength bool) (bodyEnd int) {
 	if s.Class = c.text(vint); !isClassName(s.Class) {
 		c.fail(BadRecord, 0, "a class name", excerpt(c.data))
 	}
-	c.mark(0, Field{Kind: String, Text: s.Class})
+	c.markSized(0, vint, Field{Kind: String, Text: s.Class})
 	if hasLength {
 		s.InputLength, s.HasLength = c.number("input_length", 8), true
 	}
-	c.field("body_size")
+	c.field("body size")
 	start := c.pos
 	size := c.count(4)
 	c.mark(start, Field{Kind: Int, Int: int64(size)})

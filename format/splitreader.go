@@ -272,7 +272,7 @@ func (r *SplitReader) finish(s *Split, got reading, size int) int {
 			"the name's size in its shortest form", excerpt(r.prefix[:len(r.prefix)-len(r.name)])})
 	}
 	if r.codec.dec.annotate {
-		s.RecordSpans = slices.Insert(s.RecordSpans, 0, Span{r.w.offset, r.prefix, "class", r.name})
+		s.RecordSpans = slices.Insert(s.RecordSpans, 0, Span{r.w.offset, r.prefix, "class", r.name}.splitSize(vint)...)
 	}
 	return size
 }
