@@ -36,6 +36,8 @@ func commands() []command {
 		diffCommand(),
 		listCommand(),
 		planCommand(),
+		completionCommand(),
+		manCommand(),
 	}
 }
 
@@ -55,6 +57,9 @@ func Main() int {
 func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	defer staging.Cleanup(func() {})
 	r := &run{stdin: stdin, out: stdout, errOut: stderr}
+	if template, m, asked := helpTopic(args); asked {
+		return r.report(r.render(template, m))
+	}
 	app := newApp(r)
 	args, err := flagsFirst(app, args)
 	if err == nil {
@@ -65,19 +70,13 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 
 func newApp(r *run) *cli.App {
 	app := &cli.App{
-		Name:      "splittool",
-		HelpName:  "splittool",
-		Usage:     "show, check, mend and rebuild Hadoop's job.split and job.splitmetainfo",
-		UsageText: "splittool COMMAND [options] INPUT",
-		Description: "INPUT is a staging directory, one of its two split files, a JSON document from convert,\n" +
-			"- for standard input, or an hdfs://, webhdfs://, swebhdfs:// or file: URL.\n\n" +
-			"Exit status: 0 fine; 1 the input is damaged or invalid, or differs; 2 could not run.\n\n" +
-			"For a command's options and examples: splittool COMMAND --help",
+		Name:                      "splittool",
 		Version:                   version(),
 		Writer:                    r.out,
 		ErrWriter:                 r.errOut,
-		HideHelpCommand:           true,
+		HideHelp:                  true, // ours fits a terminal, and leaves an operand named "help" alone
 		DisableSliceFlagSeparator: true, // layouts and globs hold commas
+		Action:                    func(*cli.Context) error { return usageError{"", errors.New("expected a command")} },
 		ExitErrHandler:            func(*cli.Context, error) {},
 		OnUsageError:              func(_ *cli.Context, err error, _ bool) error { return usageError{"", err} },
 	}

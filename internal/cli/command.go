@@ -26,7 +26,9 @@ type command struct {
 	plain    bool // reads no input, so takes no shared flags
 }
 
-func (c command) build(r *run) *cli.Command {
+var colorChoices = []string{"auto", "always", "never"}
+
+func (c command) allFlags() []cli.Flag {
 	var flags []cli.Flag
 	if c.formats != nil {
 		flags = append(flags,
@@ -35,16 +37,17 @@ func (c command) build(r *run) *cli.Command {
 	}
 	if flags = append(flags, c.flags...); !c.plain {
 		flags = append(flags,
-			&cli.StringFlag{Name: "color", Value: "auto", Usage: "`WHEN` to use colour: auto, always, never"},
+			&cli.StringFlag{Name: "color", Value: "auto", Usage: "`WHEN` to use colour: " + strings.Join(colorChoices, ", ")},
 			&cli.DurationFlag{Name: "timeout", Value: staging.DefaultTimeout, Usage: "give up on a cluster that is silent for `TIME`"})
 	}
+	return flags
+}
+
+func (c command) build(r *run) *cli.Command {
 	return &cli.Command{
-		Name:            c.name,
-		Usage:           c.summary,
-		UsageText:       strings.TrimSpace("splittool " + c.name + " [options] " + c.operands),
-		Description:     c.about + "\n\nExamples:\n  splittool " + strings.Join(c.examples, "\n  splittool "),
-		Flags:           flags,
-		HideHelpCommand: true, // or an operand named "h" would print help
+		Name:     c.name,
+		Flags:    c.allFlags(),
+		HideHelp: true,
 		OnUsageError: func(_ *cli.Context, err error, _ bool) error {
 			return usageError{c.name + " ", err}
 		},
@@ -112,11 +115,25 @@ func (r *run) usage(format string, args ...any) error {
 	return usageError{r.Command.Name + " ", fmt.Errorf(format, args...)}
 }
 
+// helpTopic reports whether a command line asks for help, and returns the manual that it means.
+func helpTopic(args []string) (template string, m manual, asked bool) {
+	if end := slices.Index(args, "--"); end >= 0 {
+		args = args[:end]
+	}
+	if len(args) == 0 || args[0] != "help" && !slices.ContainsFunc(args, func(arg string) bool { return arg == "--help" || arg == "-help" || arg == "-h" }) {
+		return "", m, false
+	}
+	m = programManual()
+	for _, arg := range args {
+		if i := slices.IndexFunc(m.Commands, func(c manual) bool { return c.Name == arg }); i >= 0 {
+			return "command", m.Commands[i], true
+		}
+	}
+	return "help", m, true
+}
+
 // flagsFirst puts a command line in the only order that urfave/cli takes: command, flags, operands.
 func flagsFirst(app *cli.App, args []string) ([]string, error) {
-	if len(args) > 0 && args[0] == "help" {
-		args = append(slices.Clone(args[1:]), "--help")
-	}
 	at := slices.IndexFunc(args, func(arg string) bool { return app.Command(arg) != nil })
 	switch {
 	case len(args) == 0:
@@ -124,7 +141,7 @@ func flagsFirst(app *cli.App, args []string) ([]string, error) {
 	case !strings.HasPrefix(args[0], "-") && at != 0:
 		return nil, usageError{"", fmt.Errorf("unknown command %q; the commands are %s", args[0], commandNames(app))}
 	case at < 0:
-		return args[:1], nil // --help, --version, or a mistake
+		return args[:1], nil // --version, or a mistake
 	}
 	cmd := app.Command(args[at])
 	flags, operands := []string{cmd.Name}, []string{"--"}
@@ -137,8 +154,6 @@ func flagsFirst(app *cli.App, args []string) ([]string, error) {
 			return slices.Concat(flags, operands, rest[1:]), nil
 		case arg == "-" || !strings.HasPrefix(arg, "-"):
 			operands = append(operands, arg)
-		case name == "help" || name == "h":
-			return []string{cmd.Name, "--help"}, nil
 		case known < 0:
 			return nil, usageError{cmd.Name + " ", fmt.Errorf("%s has no option %s", cmd.Name, arg)}
 		case hasValue || !cmd.Flags[known].(cli.DocGenerationFlag).TakesValue():

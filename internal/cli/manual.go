@@ -1,0 +1,110 @@
+package cli
+
+import (
+	"embed"
+	"strings"
+	"text/template"
+
+	"github.com/urfave/cli/v2"
+)
+
+// The help, the man page and the completions are all made from the commands' own descriptions.
+// urfave/cli's stock completion is not used: it runs the command line being completed.
+
+//go:embed templates
+var templates embed.FS
+
+// A manual is what the templates know of the program, or of one command.
+type manual struct {
+	Name, Summary, Operands, About, Version string
+	Examples                                []string
+	Options                                 []option
+	Commands                                []manual
+}
+
+type option struct {
+	Long, Short, Value, Usage, Default string
+	Choices                            []string
+}
+
+// Spelled returns the option as the help shows it: "-o, --output PATH".
+func (o option) Spelled() string {
+	spelled := strings.TrimSpace("--" + o.Long + " " + o.Value)
+	if o.Short != "" {
+		return "-" + o.Short + ", " + spelled
+	}
+	return spelled
+}
+
+// TakesPath reports whether the option's value is completed from the file system.
+func (o option) TakesPath() bool { return o.Value == "PATH" || o.Value == "DIR" || o.Value == "FILE" }
+
+func (c command) manual() manual {
+	m := manual{Name: c.name, Summary: c.summary, Operands: c.operands, About: c.about, Examples: c.examples}
+	for _, flag := range c.allFlags() {
+		doc := flag.(cli.DocGenerationFlag)
+		o := option{Long: flag.Names()[0], Usage: strings.ReplaceAll(doc.GetUsage(), "`", "")}
+		if names := flag.Names(); len(names) > 1 {
+			o.Short = names[1]
+		}
+		if quoted := strings.Split(doc.GetUsage(), "`"); len(quoted) == 3 {
+			o.Value, o.Default = quoted[1], doc.GetValue()
+		}
+		o.Choices = map[string][]string{"format": c.formats, "color": colorChoices}[o.Long]
+		m.Options = append(m.Options, o)
+	}
+	return m
+}
+
+func programManual() manual {
+	m := manual{Name: "splittool", Version: version(), Summary: "show, check, mend and rebuild Hadoop's job.split and job.splitmetainfo",
+		About: "INPUT is a staging directory, one of its two split files, a JSON document from convert,\n" +
+			"- for standard input, or an hdfs://, webhdfs://, swebhdfs:// or file: URL.\n\n" +
+			"Exit status: 0 fine; 1 the input is damaged or invalid, or differs; 2 could not run."}
+	for _, c := range commands() {
+		m.Commands = append(m.Commands, c.manual())
+	}
+	return m
+}
+
+func (r *run) render(name string, m manual) error {
+	t, err := template.New(name).Funcs(template.FuncMap{
+		"join":   strings.Join,
+		"quoted": strings.NewReplacer("'", `'\''`).Replace,
+		"zsh":    strings.NewReplacer("'", `'\''`, "[", `\[`, "]", `\]`, ":", `\:`).Replace,
+		"roff":   strings.NewReplacer(`\`, `\e`, "-", `\-`, "'", `\(aq`, "\n\n", "\n.PP\n", "\n.", "\n\\&.").Replace,
+	}).ParseFS(templates, "templates/"+name)
+	if err != nil {
+		return err
+	}
+	return t.Execute(r.out, m)
+}
+
+func completionCommand() command {
+	return command{
+		name:     "completion",
+		summary:  "print the completion script for bash, zsh or fish",
+		operands: "SHELL",
+		about:    "The .deb and .rpm packages install these already.",
+		examples: []string{"completion bash > ~/.local/share/bash-completion/completions/splittool", "completion fish | source"},
+		plain:    true,
+		run: func(r *run) error {
+			shell := r.Args().First()
+			if shell != "bash" && shell != "zsh" && shell != "fish" {
+				return r.usage("expected bash, zsh or fish, found %q", shell)
+			}
+			return r.render(shell, programManual())
+		},
+	}
+}
+
+func manCommand() command {
+	return command{
+		name:     "man",
+		summary:  "print the man page",
+		about:    "The .deb and .rpm packages install it already.",
+		examples: []string{"man | man -l -"},
+		plain:    true,
+		run:      func(r *run) error { return r.render("man", programManual()) },
+	}
+}
