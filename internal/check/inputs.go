@@ -135,7 +135,7 @@ func (c *checker) checkRanges() error {
 	return cmp.Or(
 		c.reportFlaw(twice, inputOverlap, "more than once, so its records count twice", "by both",
 			"Look in "+staging.KeyInputDir+" for a path that is given twice, or along with its directory."),
-		c.reportFlaw(never, inputGap, "by no task, so its records are left out", "beside those of",
+		c.reportFlaw(never, inputGap, "by no task, so its records are left out", "next to those of",
 			"If the splits were not edited on purpose, submit the job again."))
 }
 

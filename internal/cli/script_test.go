@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -24,6 +25,8 @@ func TestMain(m *testing.M) {
 //
 //	status N ARGS...     run splittool and expect this exit status
 //	fixture FROM [TO]    copy a folder of the top-level testdata, by default under its own name
+//	situation NAME       build a job of testdata/situations, in a folder of that name
+//	patch FILE OLD NEW   replace bytes, given as in Go strings
 func TestScripts(t *testing.T) {
 	testdata, err := filepath.Abs("../../testdata")
 	if err != nil {
@@ -48,6 +51,20 @@ func TestScripts(t *testing.T) {
 				if strconv.Itoa(got) != args[0] {
 					ts.Fatalf("exit status %d, want %s", got, args[0])
 				}
+			},
+			"situation": func(ts *testscript.TestScript, _ bool, args []string) {
+				from := filepath.Join(testdata, "situations", args[0])
+				ts.Check(os.CopyFS(ts.MkAbs(args[0]), os.DirFS(from)))
+				ts.Check(ts.Exec("splittool", "convert", filepath.Join(from, "job.json"), "-o", args[0]))
+			},
+			"patch": func(ts *testscript.TestScript, _ bool, args []string) {
+				before, err1 := strconv.Unquote(`"` + args[1] + `"`)
+				after, err2 := strconv.Unquote(`"` + args[2] + `"`)
+				data := ts.ReadFile(args[0])
+				if ts.Check(errors.Join(err1, err2)); !strings.Contains(data, before) {
+					ts.Fatalf("no %q in %s", before, args[0])
+				}
+				ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.ReplaceAll(data, before, after)), 0o600))
 			},
 			"fixture": func(ts *testscript.TestScript, _ bool, args []string) {
 				to := filepath.Base(args[0])

@@ -107,7 +107,7 @@ func (p *Plan) CopyRest(dir string, skip ...string) error {
 		return nil
 	}
 	staged := regexp.MustCompile(`^\.?(job\.jar|libjars|files|archives|log4j|COMMIT_[A-Z]+|job_.*(\.jhist|_conf\.xml))(\.crc)?$`)
-	whole := home.String() == p.Job.Name
+	whole := home == p.Job.Dir && home.String() == p.Job.Name
 	c := copier{}
 	for _, path := range append(skip, dir) {
 		if info, err := os.Stat(path); err == nil {

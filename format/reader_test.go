@@ -1,0 +1,226 @@
+package format_test
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/binary"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"splittool/format"
+	"splittool/internal/jobgen"
+)
+
+const splitHeader = "SPL\x00\x00\x00\x01"
+
+func contentOf(t *testing.T, path ...string) string {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join(append([]string{"../testdata"}, path...)...))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+func text(s string) string { return string(format.AppendText(nil, s)) }
+
+func offsets(r *format.Reader) (list []int64, err error) {
+	err = format.Each(r, func(s *format.Split) error {
+		list = append(list, s.Offset)
+		return nil
+	})
+	return list, err
+}
+
+func lone(split string, classes *format.Classes) *format.Reader {
+	return format.NewReader(strings.NewReader(split), nil, format.Options{Classes: classes})
+}
+
+// Hadoop's own offsets are the judge of the boundaries found without them.
+func TestBoundariesWithoutMetainfo(t *testing.T) {
+	metas, _ := filepath.Glob("../testdata/c*s/*/job.splitmetainfo")
+	if len(metas) < 100 {
+		t.Fatalf("only %d fixtures", len(metas))
+	}
+	for _, path := range metas {
+		dir, _ := filepath.Rel("../testdata", filepath.Dir(path))
+		want, _ := offsets(format.NewReader(nil, strings.NewReader(contentOf(t, dir, format.MetaFile)), format.Options{}))
+		split := contentOf(t, dir, format.SplitFile)
+		got, err := offsets(format.NewReader(iotest.OneByteReader(strings.NewReader(split)), nil, format.Options{}))
+		if err != nil || !slices.Equal(got, want) {
+			t.Errorf("%s: offsets %v, want %v; %v", dir, got, want, err)
+		}
+	}
+}
+
+func TestUnknownWrapperKeepsItsInnerSplit(t *testing.T) {
+	record := text("com.example.Wrapper") + "some prefix" + text("org.apache.hadoop.mapred.FileSplit") + text("/a") + strings.Repeat("\x00", 16)
+	got, err := offsets(lone(splitHeader+strings.Repeat(record, 3), nil))
+	if want := []int64{7, 7 + int64(len(record)), 7 + 2*int64(len(record))}; err != nil || !slices.Equal(got, want) {
+		t.Errorf("offsets %v, want %v; %v", got, want, err)
+	}
+}
+
+func TestDamage(t *testing.T) {
+	for name, want := range map[string]struct {
+		splits int
+		code   format.Code
+		file   string
+	}{
+		"empty-metainfo":       {0, format.EmptyFile, format.MetaFile},
+		"empty-split-file":     {0, format.EmptyFile, format.SplitFile},
+		"cut-metainfo":         {9, format.Truncated, format.MetaFile},
+		"cut-split-file":       {10, format.Truncated, format.SplitFile},
+		"swapped":              {0, format.BadHeader, format.MetaFile},
+		"metainfo-version-2":   {0, format.BadVersion, format.MetaFile},
+		"negative-count":       {0, format.BadCount, format.MetaFile},
+		"huge-count":           {11, format.Truncated, format.MetaFile},
+		"short-count":          {9, format.UnreferencedSplit, format.SplitFile},
+		"same-offset-twice":    {1, format.BadOffset, format.MetaFile},
+		"offset-inside-record": {2, format.BadOffset, format.MetaFile},
+		"offset-past-end":      {10, format.BadOffset, format.MetaFile},
+		"sed-longer-host":      {1, format.BadRecord, format.SplitFile},
+		"zeroed-tail":          {9, format.BadRecord, format.SplitFile},
+	} {
+		got, err := offsets(format.NewReader(strings.NewReader(contentOf(t, "broken", name, format.SplitFile)),
+			strings.NewReader(contentOf(t, "broken", name, format.MetaFile)), format.Options{}))
+		if e, ok := errors.AsType[*format.Error](err); !ok || len(got) != want.splits || e.Code != want.code || e.File != want.file {
+			t.Errorf("%s: %d splits, then %#v; want %v", name, len(got), err, want)
+		}
+	}
+}
+
+// Wherever the bytes stop coming, the reader's own error must come out, and never damage.
+func TestBrokenConnectionIsNotDamage(t *testing.T) {
+	lost := errors.New("connection lost")
+	for _, name := range []string{"old-api", "custom-class", "hadoop-0.20-new-api"} {
+		split := contentOf(t, "corpus", name, format.SplitFile)
+		for cut := range len(split) {
+			r := format.NewReader(io.MultiReader(strings.NewReader(split[:cut]), iotest.ErrReader(lost)), nil, format.Options{})
+			if _, err := offsets(r); err != lost {
+				t.Fatalf("%s cut at %d: %v", name, cut, err)
+			}
+		}
+	}
+	meta := contentOf(t, "corpus", "old-api", format.MetaFile)
+	for cut := range len(meta) {
+		r := format.NewReader(nil, io.MultiReader(strings.NewReader(meta[:cut]), iotest.ErrReader(lost)), format.Options{})
+		if _, err := offsets(r); err != lost {
+			t.Fatalf("metainfo cut at %d: %v", cut, err)
+		}
+	}
+}
+
+func TestClaimsCostNoMemory(t *testing.T) {
+	var bomb bytes.Buffer
+	zipper := gzip.NewWriter(&bomb)
+	_, _ = zipper.Write(make([]byte, 17<<20))
+	_ = zipper.Close()
+	composite := text("org.apache.hadoop.mapred.join.CompositeInputSplit")
+	for name, c := range map[string]struct {
+		record, want string
+		mebibytes    uint64
+	}{
+		"string": {text("org.apache.hadoop.mapreduce.lib.input.FileSplit") + "\x8c\x7f\xff\xff\xff", "2147483647 bytes", 1},
+		"list":   {text("org.apache.hadoop.mapreduce.lib.input.CombineFileSplit") + "\x00\x00\x00\x00\x00\x00\x00\x00\x7f\xff\xff\xff", "2147483647 bytes", 1},
+		"depth":  {composite + strings.Repeat("\x01"+composite, 1000), "nested at most 32 deep", 32},
+		"gzip": {text("org.apache.parquet.hadoop.ParquetInputSplit") + string(binary.BigEndian.AppendUint32(nil, uint32(bomb.Len()))) + bomb.String(),
+			"at most 16777216 bytes once inflated", 200},
+	} {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		s, err := format.NewReader(strings.NewReader(splitHeader+c.record), strings.NewReader("META-SPL\x01\x01\x00\x07\x00"), format.Options{}).Next()
+		runtime.ReadMemStats(&after)
+		if err == nil && s.Raw {
+			err = &s.Notes[0]
+		}
+		if used := (after.TotalAlloc - before.TotalAlloc) >> 20; err == nil || !strings.Contains(err.Error(), c.want) || used > c.mebibytes {
+			t.Errorf("%s: %d MiB, %v", name, used, err)
+		}
+	}
+}
+
+func TestLayoutThatDoesNotFit(t *testing.T) {
+	for layout, want := range map[string]string{
+		"topic:utf, partition:int":                        "job.split: offset 47, split 0: expected the end of the record, found 9 bytes more",
+		"topic:utf, partition:int, from:long, until:long": "job.split: offset 55, split 0, field until: expected 8 bytes, found only 1 left",
+	} {
+		var classes format.Classes
+		if err := classes.Define("com.example.KafkaRangeSplit", layout); err != nil {
+			t.Fatal(err)
+		}
+		r := format.NewReader(strings.NewReader(contentOf(t, "corpus/custom-class", format.SplitFile)),
+			strings.NewReader(contentOf(t, "corpus/custom-class", format.MetaFile)), format.Options{Classes: &classes})
+		s, err := r.Next()
+		if err != nil || !s.Raw || s.Fields != nil || s.Notes[0].Code != format.LayoutMismatch || s.Notes[0].Error() != want {
+			t.Errorf("%s: %v, %+v", layout, err, s)
+		}
+		if rest, err := offsets(r); err != nil || len(rest) != 3 {
+			t.Errorf("%s: %d more splits, then %v", layout, len(rest), err)
+		}
+	}
+}
+
+func TestBadLayouts(t *testing.T) {
+	for layout, want := range map[string]string{
+		"a:string":     `expected a type such as`,
+		"a:int a:int":  `expected a comma, found "a:int"`,
+		"a:int, a:int": `only one field named "a"`,
+		"a:list<int":   `expected ">", found the end`,
+		"a:int?b":      "an earlier integer or bool",
+		"a:body<b>":    "an earlier field of type class",
+		"FileSplit":    "(org.apache.hadoop.mapreduce.lib.input.FileSplit or org.apache.hadoop.mapred.FileSplit)",
+
+		"org.apache.hadoop.mapred.FileSplit, path:text": `only one field named "path"`,
+		strings.Repeat("a:{", 40):                       "at most 32 levels",
+	} {
+		if err := new(format.Classes).Define("a.B", layout); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: %v, want %s", layout, err, want)
+		}
+	}
+}
+
+func TestSubclassOfFileSplit(t *testing.T) {
+	var classes format.Classes
+	if err := classes.Define("a.B", "org.apache.hadoop.mapreduce.lib.input.FileSplit , tags : List<Text>"); err != nil {
+		t.Fatal(err)
+	}
+	body := text("/a") + "\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x09" + "\x00\x00\x00\x01" + text("hot")
+	s, err := lone(splitHeader+text("a.B")+body, &classes).Next()
+	if err != nil || !slices.Equal(s.Inputs, []format.Range{{Path: "/a", Start: 2, Length: 9}}) || s.InputLength != 9 || s.Fields[3].String() != "[hot]" {
+		t.Errorf("%v, %+v", err, s)
+	}
+}
+
+func TestSingleFileOfHadoop018(t *testing.T) {
+	body := "\x00\x02/a" + "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x09"
+	r := lone("SPL\x00\x01"+text("org.apache.hadoop.mapred.FileSplit")+"\x00\x00\x00\x14"+body+"\x01"+text("h1"), nil)
+	s, err := r.Next()
+	if h, _ := r.Header(); err != nil || !h.NoLengths || s.Inputs[0].Path != "/a" || s.InputLength != 9 || s.Locations[0] != "h1" {
+		t.Errorf("%v, %+v", err, s)
+	}
+}
+
+func TestReadingAllocatesByTheChunk(t *testing.T) {
+	const splits = 20_000
+	var split, meta bytes.Buffer
+	if err := jobgen.Write(&split, &meta, splits); err != nil {
+		t.Fatal(err)
+	}
+	read := 0
+	allocations := testing.AllocsPerRun(1, func() {
+		read = 0
+		_ = format.Each(format.NewReader(bytes.NewReader(split.Bytes()), bytes.NewReader(meta.Bytes()), format.Options{}),
+			func(*format.Split) error { read++; return nil })
+	})
+	if read != splits || allocations > splits/100 {
+		t.Errorf("%v allocations for %d splits", allocations, read)
+	}
+}

@@ -1,0 +1,3 @@
+<configuration>
+<property><name>mapred.mapper.new-api</name><value>false</value></property>
+</configuration>

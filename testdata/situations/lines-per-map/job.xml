@@ -1,0 +1,4 @@
+<configuration>
+<property><name>mapred.mapper.new-api</name><value>true</value></property>
+<property><name>mapreduce.job.inputformat.class</name><value>org.apache.hadoop.mapreduce.lib.input.NLineInputFormat</value></property>
+</configuration>

@@ -1,0 +1,9 @@
+<configuration>
+<property><name>mapred.mapper.new-api</name><value>true</value></property>
+<property><name>mapreduce.job.dir</name><value>/staging/etl/.staging/job_1766620800000_0042</value></property>
+<property><name>site.limit</name><value>200</value></property>
+<property><name>mapreduce.job.split.metainfo.maxsize</name><value>${site.limit}</value></property>
+<property><name>mapreduce.jobtracker.split.metainfo.maxsize</name><value>-1</value></property>
+<property><name>mapred.map.tasks</name><value>4</value></property>
+<property><name>javax.jdo.option.ConnectionPassword</name><value>hunter2</value></property>
+</configuration>
