@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -13,7 +14,7 @@ import (
 	"splittool/internal/text"
 )
 
-// A command is one of splittool's verbs. Those that take operands also get --color and --timeout.
+// A command is one of splittool's verbs. Those that take operands also get --color, --width and --timeout.
 type command struct {
 	name     string
 	summary  string
@@ -38,6 +39,7 @@ func (c command) allFlags() []cli.Flag {
 	if flags = append(flags, c.flags...); !c.plain {
 		flags = append(flags,
 			&cli.StringFlag{Name: "color", Value: "auto", Usage: "`WHEN` to use colour: " + strings.Join(colorChoices, ", ")},
+			&cli.StringFlag{Name: "width", Usage: "lay out for a terminal of `N` columns, even in a pipe"},
 			&cli.DurationFlag{Name: "timeout", Value: staging.DefaultTimeout, Usage: "give up on a cluster that is silent for `TIME`"})
 	}
 	return flags
@@ -83,7 +85,12 @@ func (c command) prepare(r *run) error {
 		return r.usage("--timeout: expected a time above zero, such as 30s")
 	}
 	r.Context.Context = staging.WithTimeout(r.Context.Context, r.Duration("timeout"))
-	return r.setUpTerminal(strings.ToLower(r.String("color")))
+	width, err := r.positive("width")
+	if err == nil {
+		err = r.setUpTerminal(strings.ToLower(r.String("color")))
+	}
+	r.width = cmp.Or(width, r.width)
+	return err
 }
 
 func orNothing(operands string) string {
