@@ -1,0 +1,11 @@
+version: "2"
+run:
+  build-tags: [conformance]
+linters:
+  default: standard
+  enable: [misspell, nilerr, unconvert, unparam]
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
+formatters:
+  enable: [gofmt]
