@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	gojq "github.com/itchyny/gojq/cli"
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"splittool/internal/cli"
@@ -18,7 +19,10 @@ import (
 var update = flag.Bool("update", false, "rewrite the transcripts' expected output")
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"splittool": func() { os.Exit(cli.Main()) }})
+	testscript.Main(m, map[string]func(){
+		"splittool": func() { os.Exit(cli.Main()) },
+		"jq":        func() { os.Exit(gojq.Run()) }, // for the recipes in the docs
+	})
 }
 
 // TestScripts runs the transcripts. Beside testscript's own commands they have:

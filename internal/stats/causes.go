@@ -58,7 +58,7 @@ func (c *Collector) engine(st *Stats) engine {
 	case strings.Contains(class, ".pig."):
 		return engine{[]string{"pig.maxCombinedSplitSize"}, []string{"pig.splitCombination"}, "Set pig.splitCombination=true and"}
 	case strings.Contains(class, ".hive."):
-		return engine{sizeKeys, []string{"hive.input.format"}, "Set hive.input.format=org.apache.hadoop.hive.ql.io.CombineHiveInputFormat and"}
+		return engine{sizeKeys, []string{"hive.input.format"}, "Change hive.input.format to org.apache.hadoop.hive.ql.io.CombineHiveInputFormat and set"}
 	case strings.Contains(class, "Combine"):
 		return engine{sizeKeys, nil, "Set"}
 	}
@@ -72,7 +72,7 @@ func (c *Collector) engine(st *Stats) engine {
 	} else if current := c.conf.Get(key); current != "" && !strings.HasSuffix(current, ".TextInputFormat") {
 		return engine{sizeKeys, []string{key}, "Read through a subclass of " + pkg + "CombineFileInputFormat, and set"}
 	}
-	return engine{sizeKeys, []string{key}, "Set " + key + "=" + pkg + combining + " and"}
+	return engine{sizeKeys, []string{key}, "Change the input format to " + pkg + combining + " and set"}
 }
 
 func (c *Collector) oldAPI(st *Stats) bool {

@@ -114,8 +114,8 @@ func TestCorpus(t *testing.T) {
 
 func TestSmallFilesAdviceSpeaksTheEnginesTerms(t *testing.T) {
 	for class, want := range map[string]string{
-		"org.apache.hadoop.mapred.FileSplit":                                    "mapred.input.format.class=org.apache.hadoop.mapred.lib.CombineTextInputFormat",
-		"org.apache.hadoop.hive.ql.io.HiveInputFormat$HiveInputSplit":           "hive.input.format=",
+		"org.apache.hadoop.mapred.FileSplit":                                    "org.apache.hadoop.mapred.lib.CombineTextInputFormat",
+		"org.apache.hadoop.hive.ql.io.HiveInputFormat$HiveInputSplit":           "CombineHiveInputFormat",
 		"org.apache.pig.backend.hadoop.executionengine.mapReduceLayer.PigSplit": "pig.maxCombinedSplitSize=268435456",
 		"org.apache.hadoop.mapred.split.TezGroupedSplit":                        "tez.grouping.min-size",
 	} {
