@@ -47,7 +47,8 @@ func clone(fields []format.Field) []format.Field {
 	return fields
 }
 
-// fixed are the strings that hold names. A made-up codec could make one release's ORC footer pass for another's.
+// fixed are the strings that hold names. With a made-up codec, or a footer of a few bytes, one
+// release's ORC split can be another's byte for byte.
 var fixed = []string{"split_class", "classes", "input_format", "mapper", "codec"}
 
 // vary draws new values for all fields but those on which the shape of the others depends.
@@ -66,7 +67,7 @@ func vary(t *rapid.T, fields []format.Field, name string) []format.Field {
 		case f.Kind == format.Int && (strings.Contains(name, "length") || strings.HasPrefix(name, "start") || strings.HasSuffix(name, "row")):
 			f.Int = rapid.Int64().Draw(t, name)
 		case f.Kind == format.Bytes:
-			f.Text = string(rapid.SliceOf(rapid.Byte()).Draw(t, name))
+			f.Text = string(rapid.SliceOfN(rapid.Byte(), 16, 300).Draw(t, name))
 		case f.Kind == format.String && !strings.HasSuffix(name, "_row") && !slices.Contains(fixed, name):
 			f.Text = "/" + rapid.String().Draw(t, name)
 		}
