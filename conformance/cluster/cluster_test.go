@@ -203,7 +203,7 @@ func erasureCoded(t *testing.T, c *cluster, job string) {
 	c.client().wantAsLocal(t, "webhdfs://warehouse/coded/job", c.get(t, job), 0, "dump")
 }
 
-// bigJob stages a job.split of 37 blocks, far more than the buffers between a data node and a pipe hold.
+// bigJob stages a job.split of some 40 MB, far more than the buffers between a data node and a pipe hold.
 func bigJob(t *testing.T, c *cluster) (dir string, want outcome) {
 	t.Helper()
 	input := strings.Repeat("/"+strings.Repeat("x", 239), 16)

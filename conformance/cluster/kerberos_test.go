@@ -39,10 +39,8 @@ func TestKerberos(t *testing.T) {
 	client{"HADOOP_CONF_DIR=" + t.TempDir()}.run(t, "dump", roots[0]+job).wantFailure(t, "refused the login", "Kerberos")
 
 	token := c.do(t, "fetchdt", "etl", roots[1]+"/", c.dir+"/web.token")
-	c.do(t, "fetchdt", "etl", roots[0]+"/", c.dir+"/rpc.token")
-	withTokens := append(withCache("none"), "HADOOP_TOKEN_FILE_LOCATION="+c.dir+"/rpc.token,"+c.dir+"/web.token")
-	withTokens.wantAsLocal(t, roots[1]+job, local, 0, "check", "--json")
-	withTokens.run(t, "dump", roots[0]+job).wantFailure(t, "hadoop.rpc.protection", "kinit")
+	withToken := append(withCache("none"), "HADOOP_TOKEN_FILE_LOCATION="+c.dir+"/web.token")
+	withToken.wantAsLocal(t, roots[1]+job, local, 0, "check", "--json")
 	nobody.wantAsLocal(t, roots[1]+job+"?delegation="+token, local, 0, "check", "--json")
 
 	forged := token[:40] + "AAAAAAAA" + token[48:] // within its password

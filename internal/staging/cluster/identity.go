@@ -21,8 +21,7 @@ import (
 // before a plain name.
 type identity struct {
 	user       string
-	token      *hdfs.Token // for RPC
-	delegation string      // the same for WebHDFS, encoded for a URL
+	delegation string // a token, encoded for a URL
 	kerberos   *krb.Client
 }
 
@@ -32,9 +31,10 @@ func identify(u URL, site Site, address string) (identity, error) {
 	as := identity{user: cmp.Or(u.user, os.Getenv("HADOOP_USER_NAME"), loginName())}
 	if u.token != "" && u.Scheme == schemeRPC {
 		return identity{}, &failure{cause: "an hdfs:// URL cannot carry a token",
-			remedy: "Use webhdfs://, or set HADOOP_TOKEN_FILE_LOCATION."}
+			remedy: "Use webhdfs://, or leave it out and run kinit."}
 	}
-	if as.delegation = u.token; as.delegation != "" {
+	// The HDFS library cannot log in to Hadoop 3.4's RPC with a token, so none is sought for it.
+	if as.delegation = u.token; as.delegation != "" || u.Scheme == schemeRPC {
 		return as, nil
 	}
 
@@ -43,9 +43,7 @@ func identify(u URL, site Site, address string) (identity, error) {
 		service = "ha-" + u.Scheme + ":" + u.Authority
 	}
 	var err error
-	if as.token, err = findToken(u.Scheme, service); as.token != nil {
-		as.delegation = encodeToken(as.token)
-	}
+	as.delegation, err = findToken(strings.ToUpper(u.Scheme)+" delegation", service)
 	return as, err
 }
 
@@ -58,29 +56,25 @@ func loginName() string {
 }
 
 // findToken returns the token that was issued for this very service, if there is one.
-func findToken(scheme, service string) (*hdfs.Token, error) {
-	kind := strings.ToUpper(scheme) + " delegation"
-	if scheme == schemeRPC {
-		kind = hdfs.HDFSDelegationTokenKind
-	}
+func findToken(kind, service string) (string, error) {
 	for name := range strings.SplitSeq(os.Getenv("HADOOP_TOKEN_FILE_LOCATION"), ",") {
 		if name = strings.TrimSpace(name); name == "" {
 			continue
 		}
 		credentials, err := hdfs.LoadCredentialsFile(name)
 		if err != nil {
-			return nil, &failure{
+			return "", &failure{
 				cause:  fmt.Sprintf("HADOOP_TOKEN_FILE_LOCATION names %s, which is not a readable token file", name),
 				remedy: "Write one with hdfs fetchdt, or unset the variable.",
 			}
 		}
 		for _, token := range credentials.Tokens {
 			if token.Kind == kind && sameService(token.Service, service) {
-				return token, nil
+				return encodeToken(token), nil
 			}
 		}
 	}
-	return nil, nil
+	return "", nil
 }
 
 // sameService allows for Hadoop's habit of recording a host by its IP address.

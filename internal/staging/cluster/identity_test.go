@@ -27,7 +27,7 @@ func TestTokenGoesOnlyToItsOwnService(t *testing.T) {
 	}
 
 	t.Setenv("HADOOP_TOKEN_FILE_LOCATION", "testdata/expired.ccache")
-	_, err := identify(URL{Scheme: "hdfs"}, siteOf(nil), "nn1:8020")
+	_, err := identify(URL{Scheme: "webhdfs"}, siteOf(nil), "nn1:9870")
 	wantError(t, err, "not a readable token file")
 }
 

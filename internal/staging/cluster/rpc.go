@@ -42,13 +42,13 @@ func rpcNodes(d dialer, addresses []string, site Site, as identity) ([]nameNode,
 		}
 		return endlessConn{c}, nil
 	}
-	if options.KerberosClient != nil && as.token == nil {
+	if options.KerberosClient != nil {
 		var err error
 		if as, err = kerberosIdentity(); err != nil {
 			return nil, err
 		}
 	}
-	options.User, options.Token, options.KerberosClient = as.user, as.token, as.kerberos
+	options.User, options.KerberosClient = as.user, as.kerberos
 
 	var nodes []nameNode
 	for _, address := range addresses {
@@ -173,14 +173,9 @@ func (n *rpcNode) explain(err error) error {
 		return notDirectory()
 	case has("StandbyException"):
 		return standby()
-	case has("InvalidToken"):
-		return badToken()
 	case strings.HasPrefix(text, "kms: "), has("KMS address"):
 		return &failure{cause: "the file is encrypted, and its key is not to be had: " + text,
 			remedy: "Use a webhdfs:// URL, or copy the directory here with hdfs dfs -get."}
-	case has("does not offer qop auth"):
-		return &failure{ErrUnavailable, "a token cannot be used over hdfs:// when hadoop.rpc.protection is integrity or privacy",
-			"Unset HADOOP_TOKEN_FILE_LOCATION and run kinit, or use swebhdfs://."}
 	case has("SPN is not provided"):
 		return &failure{ErrUnavailable, "dfs.namenode.kerberos.principal is not set", "To get it, " + setConfDir + "."}
 	case has("kerberos authentication not supported"):
@@ -188,7 +183,7 @@ func (n *rpcNode) explain(err error) error {
 	case has("unexpected sequence number") && n.as.kerberos == nil:
 		// So the library reports a connection refused before its first call.
 		return &failure{errNameNode, "refused the login", "If the cluster uses Kerberos, run kinit and " + setConfDir + "."}
-	case n.as.kerberos != nil && (has("Root cause:") || has("sasl call failed")):
+	case n.as.kerberos != nil && (has("Root cause:") || has("sasl call failed") || has("SASL state")):
 		return kerberosFailure(errNameNode, text)
 	}
 	return n.dialer.explain(errors.New(text), "RPC port (usually 8020)")
