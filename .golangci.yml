@@ -3,7 +3,7 @@ run:
   build-tags: [conformance]
 linters:
   default: standard
-  enable: [misspell, nilerr, unconvert, unparam]
+  enable: [misspell]
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

@@ -201,6 +201,8 @@ func locate(doc io.ReadSeeker, err error) error {
 			e.Problem = "the document ends too soon"
 		} else if errors.Is(err, jsontext.ErrDuplicateName) {
 			e.Problem = "this key is repeated"
+		} else if strings.Contains(e.Problem, "character ','") || strings.Contains(e.Problem, "character '/'") {
+			e.Problem += " (JSON has no trailing commas, and no comments)"
 		}
 	} else if errors.Is(err, errTooLarge) {
 		return &Error{Problem: errTooLarge.Error()}

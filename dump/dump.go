@@ -4,6 +4,7 @@
 package dump
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -60,10 +61,24 @@ func contents(s *format.Split) []string {
 	return appendFields(parts, s.Details())
 }
 
+// besidesRanges describes, each once, the fields of a split that its ranges do not show.
+func besidesRanges(s *format.Split) []string {
+	if len(s.Inputs) == 0 {
+		return nil
+	}
+	seen := map[string]bool{}
+	return slices.DeleteFunc(contents(s), func(field string) bool {
+		name, _, _ := strings.Cut(field, "=")
+		repeated := seen[field]
+		seen[field] = true
+		return repeated || slices.Contains([]string{"path", "start", "length"}, strings.TrimSuffix(name, "s"))
+	})
+}
+
 func appendFields(parts []string, fields []format.Field) []string {
 	for _, f := range fields {
 		switch {
-		case f.Kind == format.Nested:
+		case f.Kind == format.Nested || f.Kind == format.List && len(f.Fields) > 0 && f.Fields[0].Kind == format.Nested:
 			parts = appendFields(parts, f.Fields)
 		case f.Kind == format.String && (f.Text == "" || strings.Contains(f.Text, " ")):
 			parts = append(parts, f.Name+`="`+f.Text+`"`)

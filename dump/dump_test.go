@@ -85,7 +85,7 @@ func TestTableFitsATerminal(t *testing.T) {
 	classes, _ := filepath.Glob("../testdata/classes/*")
 	for _, dir := range append(corpus(t), classes...) {
 		for _, expand := range []bool{false, true} {
-			for line := range strings.Lines(table(t, open(t, dir), dump.Options{Width: 100, Expand: expand})) {
+			for line := range strings.Lines(table(t, open(t, dir), dump.Options{Width: 100, Expand: expand, Color: true})) {
 				if text.Width(strings.TrimSuffix(line, "\n")) > 100 {
 					t.Errorf("%s: too wide:\n%s", dir, line)
 				}
@@ -94,6 +94,16 @@ func TestTableFitsATerminal(t *testing.T) {
 	}
 	if got := table(t, open(t, "../testdata/corpus/combine-many-hosts"), dump.Options{Width: 100}); strings.Count(got, "\n") > 13*4+6 {
 		t.Errorf("300 files in 13 splits swamp the terminal:\n%s", got)
+	}
+}
+
+func TestOneTaskIsShownWhole(t *testing.T) {
+	sel := dump.Selection{Limit: 1}
+	got := table(t, sel.From(open(t, "../testdata/corpus/multiple-inputs")), dump.Options{Width: 100, Expand: true})
+	for _, want := range []string{"./part-8", " dn09\n", "mapper=org.apache.hadoop.", "input_format=org.apache.hadoop."} {
+		if !strings.Contains(got, want) {
+			t.Errorf("no %q in\n%s", want, got)
+		}
 	}
 }
 

@@ -24,8 +24,11 @@ type row struct {
 	path                    string
 	fields                  []string // in place of path
 	hosts                   []string
-	continues               bool // the split of the row above
+	continues               bool      // the split of the row above
+	of                      *footnote // on the last row of a split that is shown whole
 }
+
+type footnote struct{ hosts, fields []string }
 
 // Table shows the header and a line for each input range.
 func Table(w io.Writer, src format.Source, opts Options) error {
@@ -53,6 +56,9 @@ type tableWriter struct {
 
 func (t *tableWriter) add(s *format.Split) error {
 	rows := t.rows(s)
+	if len(rows) > 0 && t.opts.Width > 0 && t.opts.Expand {
+		rows[len(rows)-1].of = &footnote{rows[0].hosts, besidesRanges(s)}
+	}
 	if t.started {
 		return t.print(rows)
 	}
@@ -173,16 +179,36 @@ func (t *tableWriter) print(rows []row) error {
 		for _, line := range lines[1:] {
 			err = t.table.Row("", "", line, "", "", "")
 		}
-		if t.opts.Width > 0 && t.opts.Expand && !r.continues && t.fit.hidesHosts(r.hosts) {
-			for line := range strings.Lines(text.Paragraph("hosts: ", strings.Join(t.fit.shortHosts(r.hosts), " "), t.fit.path)) {
-				err = t.table.Row("", "", t.paint.Dim(strings.TrimSuffix(line, "\n")), "", "", "")
-			}
+		if r.of != nil {
+			err = t.footnotes(r.of)
 		}
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// footnotes prints below a split what its columns have no room for.
+func (t *tableWriter) footnotes(of *footnote) error {
+	var notes string
+	indent := strings.Repeat(" ", len("m_000000")+table.Gap)
+	if t.fit.hidesHosts(of.hosts) {
+		notes = text.Paragraph(indent+"hosts: ", strings.Join(t.fit.shortHosts(of.hosts), " "), t.opts.Width)
+	}
+	for _, field := range of.fields {
+		for _, line := range text.Chop(text.Printable(field), max(t.opts.Width-len(indent), leastPath)) {
+			notes += indent + line + "\n"
+		}
+	}
+	if notes == "" {
+		return nil
+	}
+	err := t.table.Flush()
+	if err == nil {
+		_, err = io.WriteString(t.w, t.paint.Dim(strings.TrimSuffix(notes, "\n"))+"\n")
+	}
+	return err
 }
 
 func (t *tableWriter) close() error {

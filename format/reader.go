@@ -19,10 +19,11 @@ func Each(src Source, visit func(*Split) error) error {
 		s, err := src.Next()
 		if err == io.EOF {
 			return nil
-		} else if err == nil {
-			err = visit(s)
 		}
 		if err != nil {
+			return err
+		}
+		if err := visit(s); err != nil {
 			return err
 		}
 	}
@@ -112,9 +113,10 @@ func (r *Reader) join(s *Split) error {
 	}
 	entry := r.advance()
 	end := EndUnknown
-	if r.aheadErr == nil {
+	switch r.aheadErr {
+	case nil:
 		end = r.ahead.Offset
-	} else if r.aheadErr == io.EOF {
+	case io.EOF:
 		end = EndOfFile
 	}
 	if err := r.splits.Next(s, end); err != nil {

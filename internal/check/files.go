@@ -149,10 +149,10 @@ func (c *checker) checkSplitHeader() bool {
 		return false
 	}
 	f := c.add(Error, err.Code, format.SplitFile, "%s", expected(err)).at(err.Offset, err.Split).fix(fetchAgain)
-	switch {
-	case err.Code == format.EmptyFile:
+	switch err.Code {
+	case format.EmptyFile:
 		f.Message = "job.split is empty: it was created but never closed, as when the client dies or the disk is full."
-	case err.Code == format.BadHeader:
+	case format.BadHeader:
 		f.Message = "This is not a split file. " + f.Message + headCause(c.job.Split.Head)
 	}
 	if c.Counted > 0 {

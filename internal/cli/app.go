@@ -56,7 +56,7 @@ func Main() int {
 // Run runs a command line, given without the program's name, and returns its exit status.
 func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	defer staging.Cleanup(func() {})
-	r := &run{stdin: stdin, out: stdout, errOut: stderr}
+	r := &run{stdin: stdin, out: stdout, errOut: stderr, errWidth: terminalWidth(stderr)}
 	if template, m, asked := helpTopic(args); asked {
 		return r.report(r.render(template, m))
 	}

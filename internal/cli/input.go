@@ -2,11 +2,10 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"os"
-	"regexp"
-	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -20,8 +19,8 @@ import (
 func inputFlags(own ...cli.Flag) []cli.Flag {
 	return append(own,
 		boolFlag("alone", "read only the file named, not its partner beside it"),
-		listFlag("layout", "decode your own class: `CLASS=name:type,...`"),
-		listFlag("layout-file", "read layouts from `FILE`, one a line"))
+		listFlag("layout", "decode your own class, with `SPEC` as CLASS=name:type,..."),
+		listFlag("layout-file", "read such layouts from `FILE`"))
 }
 
 // find finds the files that an operand stands for.
@@ -122,6 +121,9 @@ func (r *run) read(job *staging.Job, annotate bool, use func(format.Source) erro
 		return err
 	}
 	err = cmp.Or(err, seen.tell(r))
+	if damage, ok := errors.AsType[*format.Error](err); ok && damage.Code == format.BadHeader && job.Meta == nil && job.Alone {
+		damage.Expected = `"SPL" or "META-SPL", as a split file starts, or JSON`
+	}
 	if err == nil && job.Swapped {
 		err = invalid{fmt.Errorf("%s: %s and %s have each other's names", job.Name, format.SplitFile, format.MetaFile)}
 	}
@@ -129,65 +131,4 @@ func (r *run) read(job *staging.Job, annotate bool, use func(format.Source) erro
 		err = hinted{err, "splittool check " + text.ShellWord(job.Name)}
 	}
 	return err
-}
-
-// each is read for a command that looks at every split in turn.
-func (r *run) each(job *staging.Job, visit func(*format.Split) error) error {
-	return r.read(job, false, func(src format.Source) error { return format.Each(src, visit) })
-}
-
-// classes gathers the layouts of --layout-file and --layout.
-func (r *run) classes() (*format.Classes, error) {
-	if r.layouts != nil {
-		return r.layouts, nil
-	}
-	classes := new(format.Classes)
-	for _, name := range r.StringSlice("layout-file") {
-		if err := r.defineFrom(classes, name); err != nil {
-			return nil, err
-		}
-	}
-	for _, spec := range r.StringSlice("layout") {
-		if err := define(classes, spec); err != nil {
-			return nil, r.usage("--layout: %v", err)
-		}
-	}
-	r.layouts = classes
-	return classes, nil
-}
-
-func define(classes *format.Classes, spec string) error {
-	name, layout, ok := strings.Cut(spec, "=")
-	if !ok {
-		return fmt.Errorf("expected CLASS=name:type,..., found %q", spec)
-	}
-	return classes.Define(strings.TrimSpace(name), layout)
-}
-
-// defineFrom reads a file of layouts, each of which may go on over several lines. # starts a comment.
-func (r *run) defineFrom(classes *format.Classes, name string) error {
-	const limit = 1 << 20
-	file, err := os.Open(name)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = file.Close() }()
-	data, err := io.ReadAll(io.LimitReader(text.NewReader(file), limit+1))
-	if err != nil {
-		return err
-	} else if len(data) > limit {
-		return r.usage("%s: over the limit of %s for a file of layouts", name, text.Size(limit))
-	}
-	content := regexp.MustCompile(`#.*`).ReplaceAllString(string(data), "")
-	starts := regexp.MustCompile(`(?m)^[ \t]*[^\s:,=]+[ \t]*=|\z`).FindAllStringIndex(content, -1)
-	from := 0
-	for _, next := range starts {
-		if spec := strings.TrimSpace(content[from:next[0]]); spec != "" {
-			if err := define(classes, spec); err != nil {
-				return r.usage("%s, line %d: %v", name, 1+strings.Count(content[:from], "\n"), err)
-			}
-		}
-		from = next[0]
-	}
-	return nil
 }

@@ -25,7 +25,7 @@ func (o *oddities) Next() (*format.Split, error) {
 	s, err := o.Source.Next()
 	if err == io.EOF && !o.ended {
 		o.ended = true
-		split, meta := o.Source.Rest()
+		split, meta := o.Rest()
 		for i, file := range []*staging.File{o.job.Split, o.job.Meta} {
 			if offset := []int64{split.Offset, meta.Offset}[i]; file != nil && offset < file.Size() {
 				o.trailing[i] = offset

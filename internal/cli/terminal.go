@@ -30,7 +30,7 @@ type run struct {
 }
 
 func (r *run) setUpTerminal(when string) error {
-	r.width, r.errWidth = terminalWidth(r.out), terminalWidth(r.errOut)
+	r.width = terminalWidth(r.out)
 	switch when {
 	case "auto":
 		wanted := os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"

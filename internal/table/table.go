@@ -77,6 +77,8 @@ func (t *Table) Flush() error {
 	_, lines, _ := bytes.Cut(drawn.Bytes(), []byte("\n"))
 	var out []byte
 	for line := range bytes.Lines(lines) {
+		// Padding would wrap a line that just fits. After a coloured cell, a needless reset follows it.
+		line = bytes.ReplaceAll(line, []byte(" \x1b[0m"), []byte(" "))
 		out = append(append(out, bytes.TrimRight(line, " \n")...), '\n')
 	}
 	if t.rows = t.rows[:0]; t.err == nil {

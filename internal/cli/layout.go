@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+	"strings"
+
+	"splittool/format"
+	"splittool/internal/text"
+)
+
+// classes gathers the layouts of --layout-file and --layout.
+func (r *run) classes() (*format.Classes, error) {
+	if r.layouts != nil {
+		return r.layouts, nil
+	}
+	classes := new(format.Classes)
+	for _, name := range r.StringSlice("layout-file") {
+		if err := r.defineFrom(classes, name); err != nil {
+			return nil, err
+		}
+	}
+	for _, spec := range r.StringSlice("layout") {
+		if err := define(classes, spec); err != nil {
+			return nil, r.usage("--layout: %v", err)
+		}
+	}
+	r.layouts = classes
+	return classes, nil
+}
+
+func define(classes *format.Classes, spec string) error {
+	name, layout, ok := strings.Cut(spec, "=")
+	if !ok {
+		return fmt.Errorf("expected CLASS=name:type,..., found %q", spec)
+	}
+	return classes.Define(strings.TrimSpace(name), layout)
+}
+
+// defineFrom reads a file of layouts, each of which may go on over several lines. # starts a comment.
+func (r *run) defineFrom(classes *format.Classes, name string) error {
+	const limit = 1 << 20
+	file, err := os.Open(name)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }()
+	data, err := io.ReadAll(io.LimitReader(text.NewReader(file), limit+1))
+	if err != nil {
+		return err
+	} else if len(data) > limit {
+		return r.usage("%s: over the limit of %s for a file of layouts", name, text.Size(limit))
+	}
+	content := regexp.MustCompile(`#.*`).ReplaceAllString(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), "")
+	starts := regexp.MustCompile(`(?m)^[ \t]*[^\s:,=]+[ \t]*=|\z`).FindAllStringIndex(content, -1)
+	from := 0
+	for _, next := range starts {
+		if spec := strings.TrimSpace(content[from:next[0]]); spec != "" {
+			if err := define(classes, spec); err != nil {
+				return r.usage("%s, line %d: %v", name, 1+strings.Count(content[:from], "\n"), err)
+			}
+		}
+		from = next[0]
+	}
+	return nil
+}
