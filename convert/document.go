@@ -234,14 +234,3 @@ func unknownKey(key, usual string) error {
 	}
 	return errors.New("unknown key; the usual ones here are " + usual)
 }
-
-// under places a complaint about a value below the given steps.
-func under(err error, steps ...string) *Error {
-	if e, ok := errors.AsType[*Error](err); ok {
-		return errorAt(e.Problem, append(steps, e.steps...)...)
-	}
-	if e, ok := errors.AsType[*format.FieldError](err); ok {
-		return errorAt(e.Problem, append(steps, e.Path...)...)
-	}
-	return errorAt(err.Error(), steps...)
-}

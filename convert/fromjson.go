@@ -10,6 +10,7 @@ import (
 	"strconv"
 
 	"splittool/format"
+	"splittool/internal/relay"
 	"splittool/internal/sidecar"
 )
 
@@ -125,25 +126,35 @@ func (b *builder) writeList(p *parser, w *format.Writer) error {
 	if _, err := p.ReadToken(); err != nil {
 		return err
 	}
+	parsed := relay.Start(p.fill)
+	defer parsed.Stop()
 	var s format.Split
-	more, err := p.more()
-	for index := 0; more; index++ {
-		value, parseErr := p.next()
-		if parseErr != nil {
-			return parseErr
-		}
-		if err := b.readSplit(&s, &value); err != nil {
-			return under(err, "splits", strconv.Itoa(index))
-		}
-		kept := s.Record
-		if err := w.Write(&s); err != nil {
-			if _, ok := errors.AsType[*format.FieldError](err); ok {
-				return under(err, "splits", strconv.Itoa(index))
+	for index := 0; ; {
+		batch, ended := parsed.Next()
+		for i := range batch.values {
+			if err := b.writeSplit(w, &s, &batch.values[i], index); err != nil {
+				return err
 			}
-			return err
+			index++
 		}
-		b.review(&s, kept != "" && s.Record == "")
-		more, err = p.more()
+		if ended == io.EOF {
+			return nil
+		} else if ended != nil {
+			return ended
+		}
+	}
+}
+
+func (b *builder) writeSplit(w *format.Writer, s *format.Split, value *format.Field, index int) error {
+	if err := b.readSplit(s, value); err != nil {
+		return under(err, "splits", strconv.Itoa(index))
+	}
+	kept := s.Record
+	err := w.Write(s)
+	if _, invalid := errors.AsType[*format.FieldError](err); invalid {
+		return under(err, "splits", strconv.Itoa(index))
+	} else if err == nil {
+		b.review(s, kept != "" && s.Record == "")
 	}
 	return err
 }

@@ -2,13 +2,13 @@ package convert
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -21,32 +21,7 @@ const (
 	maxValueSize = 8 * format.MaxRecordSize // of one split's JSON
 )
 
-// An Error says where a document is wrong.
-type Error struct {
-	Line, Column int    // from 1; 0 if no one place is to blame
-	Path         string // as jq spells it: .splits[3].fields.path
-	Problem      string
-
-	steps  []string
-	offset int64 // in the document as UTF-8, or -1 if steps must be followed to find it
-}
-
-func (e *Error) Error() string {
-	var parts []string
-	if e.Line > 0 {
-		parts = append(parts, fmt.Sprintf("line %d, column %d", e.Line, e.Column))
-	}
-	if e.Path != "" {
-		parts = append(parts, e.Path)
-	}
-	return strings.Join(append(parts, e.Problem), ": ")
-}
-
-func errorAt(problem string, steps ...string) *Error {
-	return &Error{Problem: problem, steps: steps, offset: -1}
-}
-
-// A parser reads a document from its start. It reuses its memory from one value to the next.
+// A parser reads a document from its start.
 type parser struct {
 	*jsontext.Decoder
 	in      *rationed
@@ -59,7 +34,7 @@ func newParser(doc io.ReadSeeker, opts ...jsontext.Options) (*parser, error) {
 	if _, err := doc.Seek(0, io.SeekStart); err != nil {
 		return nil, err
 	}
-	in := &rationed{r: text.NewReader(doc), left: maxValueSize}
+	in := &rationed{r: text.NewReader(bufio.NewReaderSize(doc, 128<<10)), left: maxValueSize}
 	return &parser{Decoder: jsontext.NewDecoder(in, opts...), in: in, names: map[string]string{}}, nil
 }
 
@@ -98,10 +73,31 @@ func (p *parser) more() (bool, error) {
 	return false, err
 }
 
-// next reads a whole value, which is valid until the next call.
+// next reads a whole value.
 func (p *parser) next() (format.Field, error) {
-	p.arena, p.in.left = p.arena[:0], maxValueSize
+	p.in.left = maxValueSize
 	return p.value()
+}
+
+// A batch is some elements of a list, with the memory of their members.
+type batch struct{ values, arena []format.Field }
+
+// fill reads further elements of the open list, and returns [io.EOF] after the last.
+func (p *parser) fill(b *batch) error {
+	const batchBytes = 64 << 10
+	b.values, p.arena = b.values[:0], b.arena[:0]
+	defer func() { b.arena, p.arena = p.arena, nil }()
+	for end := p.InputOffset() + batchBytes; p.InputOffset() < end; {
+		if more, err := p.more(); !more {
+			return cmp.Or(err, io.EOF)
+		}
+		value, err := p.next()
+		if err != nil {
+			return err
+		}
+		b.values = append(b.values, value)
+	}
+	return nil
 }
 
 func (p *parser) value() (format.Field, error) {
@@ -190,79 +186,4 @@ func asHex(f *format.Field) (string, error) {
 		return "", errors.New("expected bytes as a string of hex digits")
 	}
 	return string(raw), nil
-}
-
-// locate completes an error with its path, line and column. Any other error is passed on.
-func locate(doc io.ReadSeeker, err error) error {
-	e, ok := errors.AsType[*Error](err)
-	if syntax, isSyntax := errors.AsType[*jsontext.SyntacticError](err); isSyntax {
-		e = &Error{Problem: syntax.Err.Error(), offset: syntax.ByteOffset, steps: slices.Collect(syntax.JSONPointer.Tokens())}
-		if errors.Is(err, io.ErrUnexpectedEOF) {
-			e.Problem = "the document ends too soon"
-		} else if errors.Is(err, jsontext.ErrDuplicateName) {
-			e.Problem = "this key is repeated"
-		} else if strings.Contains(e.Problem, "character ','") || strings.Contains(e.Problem, "character '/'") {
-			e.Problem += " (JSON has no trailing commas, and no comments)"
-		}
-	} else if errors.Is(err, errTooLarge) {
-		return &Error{Problem: errTooLarge.Error()}
-	} else if !ok {
-		return err
-	}
-	e.Path = jqPath(e.steps)
-	if e.offset < 0 {
-		e.offset = findValue(doc, e.steps)
-	}
-	if _, err := doc.Seek(0, io.SeekStart); err != nil {
-		return e
-	}
-	before := bufio.NewReader(io.LimitReader(text.NewReader(doc), e.offset))
-	e.Line, e.Column = 1, 1
-	for r, _, err := before.ReadRune(); err == nil; r, _, err = before.ReadRune() {
-		if e.Column++; r == '\n' {
-			e.Line, e.Column = e.Line+1, 1
-		}
-	}
-	return e
-}
-
-// findValue returns the offset of the value that steps lead to, or of the nearest one around it.
-func findValue(doc io.ReadSeeker, steps []string) (offset int64) {
-	p, err := newParser(doc)
-	for depth := 0; err == nil; depth++ {
-		kind := p.PeekKind()
-		unread := p.UnreadBuffer()
-		offset = p.InputOffset() + int64(len(unread)-len(strings.TrimLeft(string(unread), " \t\r\n,:")))
-		if depth == len(steps) || kind != '{' && kind != '[' {
-			break
-		}
-		_, err = p.ReadToken()
-		for i := 0; err == nil; i++ {
-			key := strconv.Itoa(i)
-			if more, _ := p.more(); !more {
-				return offset
-			} else if kind == '{' {
-				key, _ = p.name()
-			}
-			if p.in.left = maxValueSize; key == steps[depth] {
-				break
-			}
-			err = p.SkipValue()
-		}
-	}
-	return offset
-}
-
-func jqPath(steps []string) string {
-	var b strings.Builder
-	for _, step := range steps[:min(len(steps), 24)] {
-		if _, err := strconv.ParseUint(step, 10, 64); err == nil {
-			b.WriteString("[" + step + "]")
-		} else if step != "" && strings.Trim(strings.ToLower(step), "abcdefghijklmnopqrstuvwxyz0123456789_") == "" {
-			b.WriteString("." + step)
-		} else {
-			b.WriteString("." + strconv.Quote(step))
-		}
-	}
-	return b.String()
 }

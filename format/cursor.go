@@ -74,8 +74,7 @@ func (c *cursor) integer(sz size) int64 {
 		return c.integer(2) & math.MaxUint16
 	case 8:
 		if b := c.take(8); len(b) == 8 {
-			return int64(b[0])<<56 | int64(b[1])<<48 | int64(b[2])<<40 | int64(b[3])<<32 |
-				int64(b[4])<<24 | int64(b[5])<<16 | int64(b[6])<<8 | int64(b[7])
+			return int64(bigEndian(b))
 		}
 		return 0
 	}
@@ -122,6 +121,13 @@ func (c *cursor) count(sz size) int {
 // text reads standard UTF-8 behind a size.
 func (c *cursor) text(sz size) string {
 	start := c.pos
+	// Most strings are short and ASCII, and most of a file is strings.
+	if rest := c.data[start:]; sz == vint && len(rest) > 0x80 && rest[0] < 0x80 && c.err == nil {
+		if s := rest[1 : 1+rest[0]]; isASCII(s) {
+			c.pos += 1 + len(s)
+			return s
+		}
+	}
 	s := c.take(c.count(sz))
 	if utf8.ValidString(s) {
 		return s

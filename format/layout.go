@@ -298,7 +298,10 @@ func (n *node) body() *node {
 }
 
 func (p *layoutParser) word() string {
-	end := strings.IndexAny(p.rest+" ", " \t\n,:|{}<>?!&=")
+	end := strings.IndexAny(p.rest, " \t\n,:|{}<>?!&=")
+	if end < 0 {
+		end = len(p.rest)
+	}
 	word := p.rest[:end]
 	p.rest = strings.TrimSpace(p.rest[end:])
 	return word

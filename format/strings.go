@@ -49,15 +49,29 @@ func malformedRun(raw string) int {
 	return size
 }
 
-// plainASCII reports whether s is spelled the same in every flavour of UTF-8.
-func plainASCII(s string) bool {
-	for i := range len(s) {
-		if s[i] == 0 || s[i] >= utf8.RuneSelf {
-			return false
+// isASCII takes eight bytes at a time, the last of them overlapping.
+func isASCII(s string) bool {
+	var bits uint64
+	if len(s) < 8 {
+		for i := range len(s) {
+			bits |= uint64(s[i])
 		}
+		return bits < utf8.RuneSelf
 	}
-	return true
+	for bits = bigEndian(s[len(s)-8:]); len(s) > 8; s = s[8:] {
+		bits |= bigEndian(s)
+	}
+	return bits&0x8080808080808080 == 0
 }
+
+func bigEndian(s string) uint64 {
+	_ = s[7]
+	return uint64(s[0])<<56 | uint64(s[1])<<48 | uint64(s[2])<<40 | uint64(s[3])<<32 |
+		uint64(s[4])<<24 | uint64(s[5])<<16 | uint64(s[6])<<8 | uint64(s[7])
+}
+
+// plainASCII reports whether s is spelled the same in every flavour of UTF-8.
+func plainASCII(s string) bool { return isASCII(s) && strings.IndexByte(s, 0) < 0 }
 
 // toModifiedUTF8 spells s as DataOutput.writeUTF does: each UTF-16 unit on its own, and U+0000 in
 // two bytes. Hadoop's old UTF8 class differs only in leaving U+0000 as one.

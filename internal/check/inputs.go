@@ -6,6 +6,7 @@ import (
 	"hash/maphash"
 	"math"
 	"slices"
+	"sync"
 
 	"splittool/format"
 	"splittool/internal/hadoop"
@@ -102,15 +103,33 @@ func (f *flaw) add(s span, start, end int64, other int32) {
 	f.bytes, f.records = tally.Sum(f.bytes, end-start), append(f.records, int(s.record), int(other))
 }
 
+// sortSpans sorts by file and start. A bit of the hash divides the work evenly between two cores.
+func sortSpans(spans []span) {
+	even := 0
+	for i := range spans {
+		if spans[i].file&1 == 0 {
+			spans[even], spans[i] = spans[i], spans[even]
+			even++
+		}
+	}
+	var halves sync.WaitGroup
+	for _, half := range [][]span{spans[:even], spans[even:]} {
+		halves.Go(func() {
+			slices.SortFunc(half, func(a, b span) int {
+				if a.file != b.file {
+					return cmp.Compare(a.file, b.file)
+				}
+				return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(a.record, b.record))
+			})
+		})
+	}
+	halves.Wait()
+}
+
 // checkRanges finds the bytes of input that are read twice, or never.
 func (c *checker) checkRanges() error {
 	spans := c.seen.spans
-	slices.SortFunc(spans, func(a, b span) int {
-		if a.file != b.file {
-			return cmp.Compare(a.file, b.file)
-		}
-		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(a.record, b.record))
-	})
+	sortSpans(spans)
 	_, inputFormat := c.conf.InputFormat()
 	sparse := hadoop.Columnar(&format.Split{Class: inputFormat})
 	var twice, never flaw

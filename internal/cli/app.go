@@ -43,6 +43,7 @@ func commands() []command {
 
 // Main runs the process's command line and returns its exit status.
 func Main() int {
+	debug.SetGCPercent(150)        // a small job then ends before the first collection
 	signal.Ignore(syscall.SIGPIPE) // a closed pipe is then an error like others, and temporary files get removed
 	interrupted := make(chan os.Signal, 1)
 	signal.Notify(interrupted, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
@@ -163,4 +164,4 @@ func verdict(code int, writeErr error) error {
 
 // collectEagerly suits the commands that keep a few numbers for each split. Those hold no pointers,
 // so collecting is cheap, while the default would let the heap grow to twice their size.
-func collectEagerly() { debug.SetGCPercent(25) }
+func collectEagerly(percent int) { debug.SetGCPercent(percent) }

@@ -43,3 +43,12 @@ func BenchmarkMillionSplits(b *testing.B) {
 		})
 	}
 }
+
+func BenchmarkSmallJob(b *testing.B) {
+	b.ReportAllocs()
+	for b.Loop() {
+		if cli.Run(b.Context(), []string{"dump", "../../testdata/corpus/multi-block"}, nil, io.Discard, os.Stderr) != 0 {
+			b.Fatal("dump failed")
+		}
+	}
+}

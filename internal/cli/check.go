@@ -26,7 +26,7 @@ func checkCommand() command {
 }
 
 func runCheck(r *run) error {
-	collectEagerly()
+	collectEagerly(25)
 	var reports []*check.Report
 	worst := exitOK
 	var writeErr error

@@ -27,7 +27,7 @@ func diffCommand() command {
 }
 
 func runDiff(r *run) error {
-	collectEagerly()
+	collectEagerly(50)
 	comparison := diff.New()
 	var headers [2]format.Header
 	for i, side := range []*diff.Side{comparison.A, comparison.B} {

@@ -58,9 +58,9 @@ func runDump(r *run) error {
 		if h, err := all.Header(); err == nil && !h.HasEntries() && r.IsSet("host") {
 			return r.usage("--host needs %s, which has the hosts", format.MetaFile)
 		}
-		src := &counted{Source: sel.From(all)}
+		src := &watched{Source: sel.From(all)}
 		err := r.show(src, opts)
-		if err == nil && src.splits == 0 && src.Source != all {
+		if err == nil && !src.gaveAny && src.Source != all {
 			r.say("note: ", "no split matches the selection")
 		}
 		return err
@@ -110,15 +110,15 @@ func (r *run) warnOfOtherJob(job *staging.Job) {
 	}
 }
 
-type counted struct {
+type watched struct {
 	format.Source
-	splits int
+	gaveAny bool
 }
 
-func (c *counted) Next() (*format.Split, error) {
-	s, err := c.Source.Next()
-	if err == nil {
-		c.splits++
+func (w *watched) Next() (*format.Split, error) {
+	s, err := w.Source.Next()
+	if err == nil && !w.gaveAny {
+		w.gaveAny = true
 	}
 	return s, err
 }

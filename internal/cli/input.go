@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -112,15 +111,15 @@ func (r *run) read(job *staging.Job, annotate bool, use func(format.Source) erro
 	if len(job.Files()) == 0 {
 		return fmt.Errorf("%s holds neither %s nor %s", job.Name, format.SplitFile, format.MetaFile)
 	}
-	seen := &oddities{job: job}
+	seen := &oddities{job: job, stale: verifyChecksums(job)}
 	err := job.Read(annotate, func(src format.Source) error {
 		seen.Source = src
 		return use(seen)
 	})
-	if closedPipe(err) {
+	if r.progress.clear(); closedPipe(err) {
 		return err
 	}
-	err = cmp.Or(err, seen.tell(r))
+	seen.tell(r)
 	if damage, ok := errors.AsType[*format.Error](err); ok && damage.Code == format.BadHeader && job.Meta == nil && job.Alone {
 		damage.Expected = `"SPL" or "META-SPL", as a split file starts, or JSON`
 	}

@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"errors"
+	"fmt"
 	"io"
 
 	"splittool/format"
@@ -18,6 +18,7 @@ type oddities struct {
 	counts   map[format.Code]int
 	inferred int
 	ended    bool
+	stale    <-chan []string
 	trailing [2]int64 // where trailing bytes start in each file, if they do
 }
 
@@ -53,9 +54,9 @@ func (o *oddities) note(notes []format.Error) {
 	}
 }
 
-func (o *oddities) tell(r *run) error {
+func (o *oddities) tell(r *run) {
 	if o.Source == nil {
-		return nil
+		return
 	}
 	header, _ := o.Header()
 	o.note(header.Notes)
@@ -74,20 +75,16 @@ func (o *oddities) tell(r *run) error {
 		r.say("note: ", "the boundary of "+text.Count(o.inferred, "record")+" is inferred, from the next class name or the end of the file")
 	}
 	if !o.ended {
-		return nil
+		return
 	}
 	for i, file := range []*staging.File{o.job.Split, o.job.Meta} {
-		if file == nil {
-			continue
-		}
 		if at := o.trailing[i]; at > 0 {
 			r.warn("%s: offset %d: %s after the last split", file.Name, at, text.Count(file.Size()-at, "more byte"))
 		}
-		if err := warnOfChecksums(r, file); err != nil {
-			return err
-		}
 	}
-	return nil
+	for _, stale := range <-o.stale {
+		r.warn("%s", stale)
+	}
 }
 
 func alsoIn(others int) string {
@@ -97,14 +94,21 @@ func alsoIn(others int) string {
 	return " (and the like in " + text.Count(others, "more split") + ")"
 }
 
-func warnOfChecksums(r *run, file *staging.File) error {
-	var bad []format.ChecksumError
-	err := file.VerifyChecksums(func(chunk format.ChecksumError) { bad = append(bad[:min(len(bad), 1)], chunk) })
-	if len(bad) > 0 {
-		r.warn("%s: %v; the bytes have changed since they were written", file.Name, &bad[0])
-	}
-	if errors.Is(err, format.ErrNoChecksums) {
-		return nil
-	}
-	return err
+// verifyChecksums says which of a job's files fail their sidecars. It runs beside the reading, whose
+// business any failure to read is.
+func verifyChecksums(job *staging.Job) <-chan []string {
+	result := make(chan []string, 1)
+	go func() {
+		var stale []string
+		for _, file := range job.Files() {
+			told := len(stale)
+			_ = file.VerifyChecksums(func(bad format.ChecksumError) {
+				if len(stale) == told {
+					stale = append(stale, fmt.Sprintf("%s: %v; the bytes have changed since they were written", file.Name, &bad))
+				}
+			})
+		}
+		result <- stale
+	}()
+	return result
 }

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -109,7 +108,7 @@ func (r *run) planSplits(job *staging.Job, detailed bool) (splits []plan.Split, 
 }
 
 // A document from convert has one of these keys before any that a lineage has.
-var splitsDocument = regexp.MustCompile(`^\s*\{[^\[]*"(schema_version|splits)"`)
+var splitsDocument = text.Pattern(`^\s*\{[^\[]*"(schema_version|splits)"`)
 
 // plan tells the kinds of input apart. After damage it returns both a plan and an error.
 func (r *run) plan(job *staging.Job, opts plan.Options) (*plan.Plan, error) {
@@ -126,7 +125,7 @@ func (r *run) plan(job *staging.Job, opts plan.Options) (*plan.Plan, error) {
 		return plan.ReadLog(parts, opts)
 	}
 	// A file with a split file's name is a damaged one, whatever it holds.
-	if !job.Alone || format.Identify(file.Head) != "" || splitsDocument.MatchString(headText(file)) {
+	if !job.Alone || format.Identify(file.Head) != "" || splitsDocument().MatchString(headText(file)) {
 		return r.planMapReduce(job, opts)
 	}
 	in, err := file.Open()

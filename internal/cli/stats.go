@@ -27,7 +27,7 @@ func statsCommand() command {
 }
 
 func runStats(r *run) error {
-	collectEagerly()
+	collectEagerly(50)
 	job, err := r.open(r.Args().First())
 	if err != nil {
 		return err

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"sync"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
@@ -42,7 +43,7 @@ func (r *run) setUpTerminal(when string) error {
 		return r.usage("--color: expected auto, always or never, found %q", when)
 	}
 	if r.errWidth > 0 {
-		r.progress = progress{w: r.errOut, began: time.Now()}
+		r.progress.w, r.progress.began = r.errOut, time.Now()
 	}
 	if r.width > 0 {
 		r.out = yieldingWriter{r.out, &r.progress}
@@ -79,21 +80,24 @@ func (r *run) hint(command string) {
 // A progress is a bar on a terminal's standard error, shown once work has taken a while.
 // The zero value shows nothing.
 type progress struct {
-	w     io.Writer
-	began time.Time
-	label string
-	bar   *progressbar.ProgressBar
+	sync.Mutex // a job may be read on one goroutine and printed on another
+	w          io.Writer
+	began      time.Time
+	label      string
+	bar        *progressbar.ProgressBar
 }
 
 const progressDelay = 400 * time.Millisecond
 
 // set shows how far the labelled work has come, in bytes or in things. A total of -1 is unknown.
 func (p *progress) set(label string, done, total int64, bytes bool) {
+	p.Lock()
+	defer p.Unlock()
 	if p.w == nil || time.Since(p.began) < progressDelay {
 		return
 	}
 	if p.bar == nil || p.label != label {
-		p.clear()
+		p.erase()
 		p.label = label
 		p.bar = progressbar.NewOptions64(total, progressbar.OptionSetWriter(p.w), progressbar.OptionSetDescription(label),
 			progressbar.OptionShowBytes(bytes), progressbar.OptionUseIECUnits(true), progressbar.OptionSetWidth(24),
@@ -103,7 +107,15 @@ func (p *progress) set(label string, done, total int64, bytes bool) {
 	_ = p.bar.Set64(done)
 }
 
+// clear removes the bar, which then stays away for a while.
 func (p *progress) clear() {
+	p.Lock()
+	defer p.Unlock()
+	p.erase()
+	p.began = time.Now()
+}
+
+func (p *progress) erase() {
 	if p.bar != nil {
 		_ = p.bar.Clear()
 		p.bar = nil
@@ -115,10 +127,8 @@ func (p *progress) watch(label string, total int64, r io.Reader) io.Reader {
 	var done int64
 	return readerFunc(func(buf []byte) (int, error) {
 		n, err := r.Read(buf)
-		if done += int64(n); err == nil {
+		if done += int64(n); n > 0 {
 			p.set(label, done, total, true)
-		} else {
-			p.clear()
 		}
 		return n, err
 	})
@@ -136,6 +146,5 @@ type yieldingWriter struct {
 
 func (w yieldingWriter) Write(data []byte) (int, error) {
 	w.progress.clear()
-	w.progress.began = time.Now()
 	return w.Writer.Write(data)
 }

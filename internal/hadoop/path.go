@@ -9,8 +9,10 @@ import (
 // splitPath divides a path as Hadoop's Path does: nothing in it is percent-encoded.
 func splitPath(path string) (scheme, authority, rest string, hasScheme bool) {
 	rest = path
-	if i := strings.IndexAny(path, ":/"); i >= 0 && path[i] == ':' {
-		scheme, rest, hasScheme = path[:i], path[i+1:], true
+	for i := 0; i < len(path) && path[i] != '/' && !hasScheme; i++ {
+		if path[i] == ':' {
+			scheme, rest, hasScheme = path[:i], path[i+1:], true
+		}
 	}
 	if len(rest) > 2 && rest[:2] == "//" {
 		end := strings.IndexByte(rest[2:], '/') + 2

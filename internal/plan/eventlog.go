@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -93,7 +92,7 @@ func (l *eventLog) jobStart(e *event) error {
 }
 
 // An RDD's name hides its class; without a name, Spark logs the class in its place.
-var className = regexp.MustCompile(`^\w+RDD\d?$`)
+var className = text.Pattern(`^\w+RDD\d?$`)
 
 func loggedStage(info stageInfo, earlier map[int]*stage) (*stage, error) {
 	if len(info.RDDs) == 0 || len(info.RDDs) > maxRDDs || info.NumTasks < 0 || info.ID < 0 || earlier[info.ID] != nil {
@@ -110,7 +109,7 @@ func loggedStage(info stageInfo, earlier map[int]*stage) (*stage, error) {
 	inside := map[int]*rdd{}
 	for _, in := range info.RDDs {
 		r := &rdd{id: in.ID, name: in.Name, callSite: in.CallSite, partitions: in.Partitions, cached: in.Level.Disk || in.Level.Memory}
-		if className.MatchString(r.name) {
+		if className().MatchString(r.name) {
 			r.class, r.name = r.name, ""
 		}
 		inside[r.id], s.rdds = r, append(s.rdds, r)

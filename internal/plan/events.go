@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strconv"
 
@@ -136,14 +135,14 @@ type LogPart struct {
 	compact bool // it stands for all the parts before it
 }
 
-var partName = regexp.MustCompile(`^events_(\d{1,9})_.*?(\.compact)?$`)
+var partName = text.Pattern(`^events_(\d{1,9})_.*?(\.compact)?$`)
 
 // LogParts returns the files of the rolling event log in dir, in order, or none if it holds no log.
 func LogParts(dir staging.Place) ([]LogPart, error) {
 	entries, err := dir.ReadDir()
 	var parts []LogPart
 	for _, entry := range entries {
-		if m := partName.FindStringSubmatch(entry.Name()); m != nil {
+		if m := partName().FindStringSubmatch(entry.Name()); m != nil {
 			index, _ := strconv.Atoi(m[1])
 			parts = append(parts, LogPart{dir.Join(entry.Name()), index, m[2] != ""})
 		}

@@ -1,9 +1,10 @@
 package plan
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
+
+	"splittool/internal/text"
 )
 
 // A debugLine is one RDD's entry in a debug string.
@@ -15,15 +16,15 @@ type debugLine struct {
 }
 
 var (
-	firstMargin = regexp.MustCompile(`^(?:[ >#]*|.*[ ='"\x60:>])(\(\d{1,10}\)) +`)
-	laterMargin = regexp.MustCompile(`^([ >#|]*)(?:\+-(\(\d{1,10}\)) +|\|(?: +|$))`)
-	rddMark     = regexp.MustCompile(`([\w$]*)\[(\d{1,10})\] at `)
-	levelMark   = regexp.MustCompile(` \[[\w ]*\]$`)
-	cacheLine   = regexp.MustCompile(`^CachedPartitions: (\d{1,10});`)
-	oldStyle    = regexp.MustCompile(`\(\d+ partitions\)$`)
-	runOn       = regexp.MustCompile(`\](\\n)* +(\| |\+-\().*\[\d+\] at `)
-	colorCode   = regexp.MustCompile(`\x1b\[[\d;]*m`)
-	quotedStart = regexp.MustCompile(`(['"])\(\d+\) `)
+	firstMargin = text.Pattern(`^(?:[ >#]*|.*[ ='"\x60:>])(\(\d{1,10}\)) +`)
+	laterMargin = text.Pattern(`^([ >#|]*)(?:\+-(\(\d{1,10}\)) +|\|(?: +|$))`)
+	rddMark     = text.Pattern(`([\w$]*)\[(\d{1,10})\] at `)
+	levelMark   = text.Pattern(` \[[\w ]*\]$`)
+	cacheLine   = text.Pattern(`^CachedPartitions: (\d{1,10});`)
+	oldStyle    = text.Pattern(`\(\d+ partitions\)$`)
+	runOn       = text.Pattern(`\](\\n)* +(\| |\+-\().*\[\d+\] at `)
+	colorCode   = text.Pattern(`\x1b\[[\d;]*m`)
+	quotedStart = text.Pattern(`(['"])\(\d+\) `)
 )
 
 // debugLines picks the RDDs out of a paste, which may have prompts or log lines around it.
@@ -41,7 +42,7 @@ func debugLines(paste string) ([]debugLine, error) {
 		if line = strings.TrimRight(line, " \r\n"); line == "" {
 			continue
 		}
-		if runOn.MatchString(line) {
+		if runOn().MatchString(line) {
 			return nil, invalid("line %d holds several RDDs; the paste must keep its line breaks", number)
 		}
 		next, rest, starts := cutMargin(line, len(lines) == 0)
@@ -54,29 +55,29 @@ func debugLines(paste string) ([]debugLine, error) {
 			open, parts = next, nil
 			open.number = number
 		case parts != nil && len(lines) > 0:
-		case len(lines) > 0 && firstMargin.MatchString(line) && rddMark.MatchString(line):
+		case len(lines) > 0 && firstMargin().MatchString(line) && rddMark().MatchString(line):
 			return nil, invalid("line %d: a second debug string starts here; plan one at a time", number)
 		case len(lines) > 0:
 			if stray == 0 {
 				stray = number
 			}
 			continue
-		case oldStyle.MatchString(line):
+		case oldStyle().MatchString(line):
 			return nil, invalid("line %d: this debug string is from Spark 1.0 or older, which does not mark shuffles", number)
-		case laterMargin.MatchString(line) && rddMark.MatchString(line):
+		case laterMargin().MatchString(line) && rddMark().MatchString(line):
 			return nil, invalid(`line %d: the top of the paste is cut off: expected a first line like "(2) ShuffledRDD[4] at ..."`, number)
 		case parts == nil:
 			continue
 		}
-		if m := cacheLine.FindStringSubmatch(rest); m != nil && len(lines) > 0 {
+		if m := cacheLine().FindStringSubmatch(rest); m != nil && len(lines) > 0 {
 			lines[len(lines)-1].rdd.stored, _ = strconv.Atoi(m[1])
 			continue
 		}
-		if parts = append(parts, rest); !rddMark.MatchString(rest) {
+		if parts = append(parts, rest); !rddMark().MatchString(rest) {
 			continue
 		}
 		if len(lines) == 0 {
-			level = levelMark.FindString(rest)
+			level = levelMark().FindString(rest)
 		}
 		entry, whole := strings.CutSuffix(strings.Join(parts, " "), level)
 		if !whole || !open.describe(entry) {
@@ -103,13 +104,13 @@ func notAnRDD(line int) error {
 // cutMargin takes the drawing off the left of a line, and reports whether there was one.
 func cutMargin(line string, first bool) (l debugLine, rest string, ok bool) {
 	if first {
-		m := firstMargin.FindStringSubmatchIndex(line)
+		m := firstMargin().FindStringSubmatchIndex(line)
 		if m == nil {
 			return l, line, false
 		}
 		return debugLine{head: line[m[2]:m[3]]}, line[m[1]:], true
 	}
-	m := laterMargin.FindStringSubmatch(line)
+	m := laterMargin().FindStringSubmatch(line)
 	if m == nil {
 		return l, line, false
 	}
@@ -118,7 +119,7 @@ func cutMargin(line string, first bool) (l debugLine, rest string, ok bool) {
 
 // describe fills in l.rdd from "[name ]Class[id] at call site", where the name may look like the rest.
 func (l *debugLine) describe(entry string) bool {
-	marks := rddMark.FindAllStringSubmatchIndex(entry, -1)
+	marks := rddMark().FindAllStringSubmatchIndex(entry, -1)
 	if marks == nil {
 		return false
 	}
@@ -134,14 +135,14 @@ func (l *debugLine) describe(entry string) bool {
 // tidy undoes what terminals, editors and web pages do to text.
 func tidy(paste string) string {
 	return strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ", "\t", "        ").
-		Replace(colorCode.ReplaceAllString(paste, ""))
+		Replace(colorCode().ReplaceAllString(paste, ""))
 }
 
 // unquote returns the text inside a string literal, which is what PySpark prints: b'(2) ...\n...'.
 // Any other paste is returned as it is.
 func unquote(paste string) string {
-	m := quotedStart.FindStringSubmatchIndex(paste)
-	if m == nil || rddMark.MatchString(paste[:m[0]]) {
+	m := quotedStart().FindStringSubmatchIndex(paste)
+	if m == nil || rddMark().MatchString(paste[:m[0]]) {
 		return paste
 	}
 	quote, rest := paste[m[2]], paste[m[3]:]

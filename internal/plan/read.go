@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"regexp"
 
 	"github.com/klauspost/compress/zstd"
 
@@ -31,8 +30,8 @@ const ErrSplitsUnused = OptionError("--splits applies only to a lineage document
 const peekSize = 64 << 10
 
 var (
-	eventKey = regexp.MustCompile(`"Event"\s*:`)
-	rddsKey  = regexp.MustCompile(`"rdds"\s*:`)
+	eventKey = text.Pattern(`"Event"\s*:`)
+	rddsKey  = text.Pattern(`"rdds"\s*:`)
 )
 
 // Read plans a lineage document, a debug string or an event log, whichever r holds.
@@ -44,8 +43,8 @@ func Read(r io.Reader, opts Options) (*Plan, error) {
 	}
 	defer done()
 	head, _ := in.Peek(peekSize) // a failure comes back with the next read
-	isLog := eventKey.Match(head)
-	isLineage := !isLog && (bytes.HasPrefix(bytes.TrimSpace(head), []byte("{")) || rddsKey.Match(head))
+	isLog := eventKey().Match(head)
+	isLineage := !isLog && (bytes.HasPrefix(bytes.TrimSpace(head), []byte("{")) || rddsKey().Match(head))
 	if len(opts.Splits) > 0 && !isLineage {
 		return nil, ErrSplitsUnused
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"io"
+	"slices"
 	"strings"
 
 	"splittool/format"
@@ -146,7 +147,13 @@ func (j *Job) Read(annotate bool, use func(format.Source) error) error {
 			meta, opts.MetaName = r, f.Name
 		}
 	}
-	return use(format.NewReader(split, meta, opts))
+	src := format.NewReader(split, meta, opts)
+	if annotate || !slices.ContainsFunc(j.Files(), func(f *File) bool { return f.Size() >= aheadFrom }) {
+		return use(src)
+	}
+	decoded := readAhead(src)
+	defer decoded.relay.Stop()
+	return use(decoded)
 }
 
 // Each calls visit with each of the job's splits, which is valid only during the call.

@@ -5,9 +5,11 @@ package text
 import (
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -20,6 +22,11 @@ import (
 // NewReader returns r as UTF-8, whether it was saved plain, with a BOM or as UTF-16.
 func NewReader(r io.Reader) io.Reader {
 	return transform.NewReader(r, utf.BOMOverride(encoding.Nop.NewDecoder()))
+}
+
+// Pattern compiles a regular expression when it is first used, and not at every start.
+func Pattern(expr string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }
 
 // Printable escapes whatever a terminal would act on or hide: control characters, direction
