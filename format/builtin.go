@@ -46,7 +46,7 @@ const (
 
 // builtin describes each known split class, once: decoding, encoding, JSON, hex annotation and
 // input ranges all follow from Layout, whose language is documented at [Classes.Define].
-// Field names are JSON keys in saved documents, so they never change. An entry can build on those above it.
+// Field names are JSON keys in saved documents, so they never change.
 var builtin = []Class{
 	// Hadoop
 	{Name: newFileSplit, API: NewAPI, Layout: "path:text, start:long, length:long"},

@@ -36,23 +36,23 @@ type Classes struct {
 	byName  map[string]*Class
 }
 
-var builtinClasses = sync.OnceValue(func() *Classes {
-	set := &Classes{byName: map[string]*Class{}}
+// builtinByName parses each layout when its class is first asked for: a job uses one or two.
+var builtinByName = map[string]func() *Class{}
+
+func init() {
 	for i := range builtin {
-		c := &builtin[i]
-		if err := parseLayout(c, func(name string) *Class { return set.byName[name] }); err != nil {
-			panic(err)
-		}
-		set.byName[c.Name] = c
+		builtinByName[builtin[i].Name] = sync.OnceValue(func() *Class {
+			c := builtin[i]
+			if err := parseLayout(&c, (*Classes)(nil).lookup); err != nil {
+				panic(err)
+			}
+			return &c
+		})
 	}
-	return set
-})
+}
 
 // Builtin lists the classes that need no definition.
-func Builtin() []Class {
-	builtinClasses()
-	return slices.Clone(builtin)
-}
+func Builtin() []Class { return slices.Clone(builtin) }
 
 // Lookup returns the class with the given name.
 func (set *Classes) Lookup(name string) (Class, bool) {
@@ -68,7 +68,10 @@ func (set *Classes) lookup(name string) *Class {
 			return c
 		}
 	}
-	return builtinClasses().byName[name]
+	if parsed := builtinByName[name]; parsed != nil {
+		return parsed()
+	}
+	return nil
 }
 
 // Defined lists the classes added with Define, in order.

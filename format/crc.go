@@ -76,7 +76,7 @@ var ErrNoChecksums = errors.New("not a checksum file")
 
 // VerifyChecksums compares a file with its sidecar, and calls bad for each chunk that fails.
 func VerifyChecksums(file, sidecar io.Reader, bad func(ChecksumError)) error {
-	sums, data := bufio.NewReader(sidecar), bufio.NewReaderSize(file, chunkSize)
+	sums, data := bufio.NewReader(sidecar), bufio.NewReaderSize(file, 32<<10)
 	head, err := sums.Peek(8)
 	if err != nil && err != io.EOF {
 		return err
