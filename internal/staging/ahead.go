@@ -1,7 +1,6 @@
 package staging
 
 import (
-
 	"splittool/format"
 	"splittool/internal/relay"
 )

@@ -156,11 +156,6 @@ func (j *Job) Read(annotate bool, use func(format.Source) error) error {
 	return use(decoded)
 }
 
-// Each calls visit with each of the job's splits, which is valid only during the call.
-func (j *Job) Each(visit func(*format.Split) error) error {
-	return j.Read(false, func(src format.Source) error { return format.Each(src, visit) })
-}
-
 // Home returns the directory of job.xml and the jars, or nil if the job has none.
 func (j *Job) Home() *Place {
 	if j.Dir != nil && j.Dir.Base() == containerDir {

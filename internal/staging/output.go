@@ -158,6 +158,11 @@ func (o Output) replace(dir, work string) error {
 	if err != nil {
 		return err
 	}
+	for _, name := range []string{format.SplitFile, format.MetaFile} {
+		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil && !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == name }) {
+			return fmt.Errorf("%s would stay beside a new file that it does not belong with; write to another directory", filepath.Join(dir, name))
+		}
+	}
 	var out, in [][2]string
 	for _, entry := range entries {
 		target := filepath.Join(dir, entry.Name())

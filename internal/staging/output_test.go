@@ -62,6 +62,21 @@ func TestReplacingNeverLeavesAMixedPair(t *testing.T) {
 	}
 }
 
+func TestALoneFileDoesNotReplaceHalfAPair(t *testing.T) {
+	for _, name := range pairAndSidecars[:2] {
+		dir := t.TempDir()
+		if err := writeAll("o")(dir); err != nil {
+			t.Fatal(err)
+		}
+		err := Output{Path: dir, Overwrite: true}.WriteDir(func(dir string) error {
+			return os.WriteFile(filepath.Join(dir, name), []byte("n"), 0o600)
+		})
+		if Cleanup(func() {}); err == nil || state(dir) != "oooo" {
+			t.Errorf("only %s: %s, %v", name, state(dir), err)
+		}
+	}
+}
+
 func TestFullDiskLeavesTheOldFile(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "job.json")
 	if err := os.WriteFile(path, []byte("old"), 0o600); err != nil {
