@@ -72,6 +72,9 @@ func TestRoundTripAndSchema(t *testing.T) {
 		t.Error("the schema accepts a split without fields")
 	}
 	dirs, _ := filepath.Glob("../testdata/c*s/*") // corpus and classes
+	if len(dirs) < 100 {
+		t.Fatalf("only %d fixtures", len(dirs))
+	}
 	for _, name := range []string{"no-metainfo", "no-split-file", "over-size-limit", "split-header-garbled", "trailing-newline",
 		"padded-vint", "latin1-path", "wrong-length", "wrong-map-count", "missing-range"} {
 		dirs = append(dirs, "../testdata/broken/"+name)
@@ -164,14 +167,18 @@ func TestEditBeatsKeptBytes(t *testing.T) {
 	}
 }
 
-func TestStaleNumbersAreWarnedOf(t *testing.T) {
+func TestDoubtfulEditsAreWarnedOf(t *testing.T) {
 	_, result := build(t, `{"splits": [
 		{`+fileSplit+`, "input_length": 9, "fields": {"path": "/a", "start": 0, "length": 5}},
 		{"class": "org.apache.hadoop.mapreduce.lib.input.CombineFileSplit",
-		 "fields": {"total_length": 9, "lengths": [5], "paths": ["/a"], "starts": [0]}}]}`)
+		 "fields": {"total_length": 9, "lengths": [5], "paths": ["/a"], "starts": [0]}},
+		{`+fileSplit+`, "fields": {"path": "", "start": 0, "length": 5}},
+		{`+fileSplit+`, "fields": {"path": "/a", "start": -5, "length": 5}}]}`)
 	want := []string{
 		".splits[0].input_length: is 9, but the fields give 5; remove it to have it worked out",
 		".splits[1].fields: total_length: expected 5, the sum of lengths, found 9",
+		`.splits[2].fields: Hadoop refuses the path "": java.lang.IllegalArgumentException: Can not create a Path from an empty string`,
+		".splits[3].fields: no task can read from the start -5",
 	}
 	if !slices.Equal(result.Warnings, want) {
 		t.Errorf("warnings: %q", result.Warnings)
@@ -199,6 +206,9 @@ func TestBadDocuments(t *testing.T) {
 		`{"splits": [{` + fileSplit + `, "raw_body": "05"}]}`:               ".splits[0]: would give a file that does not decode",
 		`{"only": "job.split", "splits": [{"locations": ["h"]}]}`:           `.splits[0]: "locations" and "input_length" would be lost`,
 		`{"layouts": ` + strings.Repeat("[", 200):                           "nested more than 128 deep",
+		`{"rdds": []}`:      "splittool plan reads it",
+		`{"splits": [{},]}`: "JSON has no trailing commas",
+		`{"splits": [{"class": "FileSplit", "fields": {}}]}`: "(perhaps org.apache.hadoop.mapreduce.lib.input.FileSplit or",
 
 		split(`"path": "/a", "start": null, "length": 1`):            "line 3, column 35: .splits[0].fields.start: expected an integer, found null",
 		split(`"path": "/a", "start": 1.5, "length": 1`):             ".splits[0].fields.start: expected an integer, found 1.5",
@@ -214,6 +224,13 @@ func TestBadDocuments(t *testing.T) {
 		if _, ok := errors.AsType[*convert.Error](err); !ok || !strings.Contains(err.Error(), want) || len(files(dir)) > 0 {
 			t.Errorf("%s\n got %v, and %d files\nwant %s", doc, err, len(files(dir)), want)
 		}
+	}
+}
+
+func TestOneSplitHasOnlySoManyValues(t *testing.T) {
+	_, err := convert.FromJSON(t.TempDir(), strings.NewReader(`{"splits": [[`+strings.Repeat("0,", 5<<20)+`0]]}`), nil)
+	if err == nil || !strings.Contains(err.Error(), "more than the limit of 5242880 members") {
+		t.Error(err)
 	}
 }
 

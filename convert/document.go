@@ -121,6 +121,8 @@ func (h *head) set(key string, v *format.Field) (err error) {
 		return errors.New("the document was made from damaged files and lacks splits; remove this key to build it anyway")
 	case "index":
 		return errors.New("these are rows of jsonl, which cannot be built; the document comes from --format json")
+	case "rdds", "Event":
+		return errors.New("this is a Spark lineage or event log, which has no splits; splittool plan reads it")
 	default:
 		return unknownKey(key, `"schema_version" and "splits"`)
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"splittool/format"
+	"splittool/internal/jsonout"
 	"splittool/internal/text"
 )
 
@@ -51,6 +52,8 @@ func under(err error, steps ...string) *Error {
 	return errorAt(err.Error(), steps...)
 }
 
+var commaOrComment = text.Pattern(`character '[,/]'|character '[]}]' at start`)
+
 // locate completes an error with its path, line and column. Any other error is passed on.
 func locate(doc io.ReadSeeker, err error) error {
 	e, ok := errors.AsType[*Error](err)
@@ -60,7 +63,7 @@ func locate(doc io.ReadSeeker, err error) error {
 			e.Problem = "the document ends too soon"
 		} else if errors.Is(err, jsontext.ErrDuplicateName) {
 			e.Problem = "this key is repeated"
-		} else if strings.Contains(e.Problem, "character ','") || strings.Contains(e.Problem, "character '/'") {
+		} else if commaOrComment().MatchString(e.Problem) {
 			e.Problem += " (JSON has no trailing commas, and no comments)"
 		}
 	} else if errors.Is(err, errTooLarge) {
@@ -68,7 +71,7 @@ func locate(doc io.ReadSeeker, err error) error {
 	} else if !ok {
 		return err
 	}
-	e.Path = jqPath(e.steps)
+	e.Path = jsonout.Path(e.steps)
 	if e.offset < 0 {
 		e.offset = findValue(doc, e.steps)
 	}
@@ -110,18 +113,4 @@ func findValue(doc io.ReadSeeker, steps []string) (offset int64) {
 		}
 	}
 	return offset
-}
-
-func jqPath(steps []string) string {
-	var b strings.Builder
-	for _, step := range steps[:min(len(steps), 24)] {
-		if _, err := strconv.ParseUint(step, 10, 64); err == nil {
-			b.WriteString("[" + step + "]")
-		} else if step != "" && strings.Trim(strings.ToLower(step), "abcdefghijklmnopqrstuvwxyz0123456789_") == "" {
-			b.WriteString("." + step)
-		} else {
-			b.WriteString("." + strconv.Quote(step))
-		}
-	}
-	return b.String()
 }

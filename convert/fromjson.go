@@ -10,6 +10,7 @@ import (
 	"strconv"
 
 	"splittool/format"
+	"splittool/internal/hadoop"
 	"splittool/internal/relay"
 	"splittool/internal/sidecar"
 )
@@ -68,7 +69,7 @@ type builder struct {
 
 type doubt struct {
 	kind, message string
-	count         int
+	count, latest int // splits, and the index of the last
 }
 
 func (b *builder) create(dir string) (err error) {
@@ -167,6 +168,13 @@ func (b *builder) review(s *format.Split, droppedRecord bool) {
 	if problem := s.Inconsistency(); problem != nil {
 		b.doubt(s, "fields", "%s: expected %s, found %s", problem.Field, problem.Expected, problem.Found)
 	}
+	for _, in := range s.Inputs {
+		if exception := hadoop.PathException(in.Path); exception != "" {
+			b.doubt(s, "fields", "Hadoop refuses the path %q: %s", in.Path, exception)
+		} else if in.Start < 0 {
+			b.doubt(s, "fields", "no task can read from the start %d", in.Start)
+		}
+	}
 	if droppedRecord {
 		b.doubt(s, "original_record", "no longer agrees with the fields, so the fields were written")
 	}
@@ -174,12 +182,14 @@ func (b *builder) review(s *format.Split, droppedRecord bool) {
 
 func (b *builder) doubt(s *format.Split, key, message string, args ...any) {
 	for _, d := range b.doubts {
-		if d.kind == key {
-			d.count++
+		if d.kind == message {
+			if d.latest != s.Index {
+				d.count, d.latest = d.count+1, s.Index
+			}
 			return
 		}
 	}
-	b.doubts = append(b.doubts, &doubt{key, fmt.Sprintf(".splits[%d].%s: ", s.Index, key) + fmt.Sprintf(message, args...), 1})
+	b.doubts = append(b.doubts, &doubt{message, fmt.Sprintf(".splits[%d].%s: ", s.Index, key) + fmt.Sprintf(message, args...), 1, s.Index})
 }
 
 // verify reads back what was built. Raw bytes in a document can add up to files that do not decode.

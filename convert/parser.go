@@ -19,12 +19,14 @@ import (
 const (
 	maxDepth     = 128                      // of JSON values
 	maxValueSize = 8 * format.MaxRecordSize // of one split's JSON
+	maxMembers   = 5 << 20                  // in one split's JSON, at any depth: a little more than a record may have
 )
 
 // A parser reads a document from its start.
 type parser struct {
 	*jsontext.Decoder
 	in      *rationed
+	read    int // members of the present value
 	arena   []format.Field
 	pending []format.Field // members of the values that are open
 	names   map[string]string
@@ -75,7 +77,7 @@ func (p *parser) more() (bool, error) {
 
 // next reads a whole value.
 func (p *parser) next() (format.Field, error) {
-	p.in.left = maxValueSize
+	p.in.left, p.read = maxValueSize, 0
 	return p.value()
 }
 
@@ -135,6 +137,9 @@ func (p *parser) members(bracket jsontext.Kind) (format.Field, error) {
 	from := len(p.pending)
 	more, err := p.more()
 	for ; more; more, err = p.more() {
+		if p.read++; p.read > maxMembers {
+			return f, &Error{Problem: fmt.Sprintf("a value has more than the limit of %d members", maxMembers), offset: p.InputOffset()}
+		}
 		var name string
 		if bracket == '{' {
 			if name, err = p.name(); err != nil {

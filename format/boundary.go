@@ -6,6 +6,8 @@ const (
 	// lookAhead is how far past another class's name to look for signs that it is a wrapper's inner
 	// class, and not the next record's.
 	lookAhead = 64 << 10
+	// That is given up after this many classes have not turned up again. A job has a few.
+	maxLooksAhead = 64
 	// A class name this early in a body is a wrapper's inner class, behind its size.
 	innerNameOffset = 4
 )
@@ -55,11 +57,20 @@ func (r *SplitReader) cutName(rest string) bool {
 
 // boundary finds the size of a record that its class accounts for only as far as position read.
 func (r *SplitReader) boundary(end int64, hint, read int) (size int, found bool) {
+	past := r.history[r.name]
 	if hint >= 0 && r.bearsOut(hint) {
+		if past.nests = past.nests || r.findOwnName(r.w.data[:hint], 1) >= 0; len(r.history) < maxFields {
+			past.bounded = true
+			r.history[r.name] = past
+		}
 		return hint, true
 	}
 	if end == EndOfFile {
 		found = !r.w.fill(MaxRecordSize + 1)
+		// If no other record holds its class's name, this one does not either: the entries ended too soon.
+		if again := r.findOwnName(r.w.data, len(r.prefix)); again >= 0 && past.bounded && !past.nests {
+			return again, again <= MaxRecordSize
+		}
 		return len(r.w.data), found
 	}
 	size, found = r.search(len(r.prefix), max(read, len(r.prefix)+innerNameOffset+1))
@@ -90,7 +101,10 @@ func (r *SplitReader) search(own, other int) (pos int, found bool) {
 			r.history[r.name] = past
 		}
 		switch {
-		case candidate >= 0 && !past.wraps && (past.searched || again >= 0 || !more || span > candidate+lookAhead):
+		case candidate >= 0 && !past.wraps && (past.searched || again >= 0 || r.looksAhead > maxLooksAhead):
+			return candidate, true
+		case candidate >= 0 && !past.wraps && (!more || span > candidate+lookAhead):
+			r.looksAhead++
 			return candidate, true
 		case again >= 0 || !more:
 			return len(data), len(data) <= MaxRecordSize

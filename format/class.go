@@ -26,6 +26,7 @@ type Class struct {
 	derive  func(fields []Field) []Field // reads what lies inside an opaque field
 	forms   [][]*node                    // Layout, parsed: the fields of each alternative
 	names   []string                     // of every field in any form
+	inlined int                          // how many classes the forms stand for, with those that these stand for
 	defined bool                         // by Define, so perhaps wrongly
 }
 

@@ -82,8 +82,12 @@ func (c *codec) describe(s *Split, class *Class, got reading, offset int64) {
 // writing them from the other fields would not give back: an over-long VInt, invalid UTF-8, or a
 // compressed stream, which no two libraries write alike.
 func (s *Split) Irregular(h Header) (record, entry bool) {
-	c := s.codec
 	if s.Record != "" {
+		c := s.codec
+		if c == nil { // the split is not a reader's
+			c = new(codec)
+			c.configure(Options{Classes: h.Classes})
+		}
 		var err error
 		c.scratch, err = c.appendRecord(c.scratch[:0], s, h)
 		record = err != nil || string(c.scratch) != s.Record || !s.Raw && c.enc.compressed
@@ -103,10 +107,10 @@ func (c *codec) appendBody(dst []byte, s *Split) ([]byte, error) {
 	}
 	class := c.enc.classes.lookup(s.Class)
 	if class == nil {
-		return dst, &FieldError{[]string{"class"}, "no layout is known for class " + s.Class}
+		return dst, &FieldError{[]string{"class"}, "no layout is known for class " + s.Class + suggestClass(s.Class)}
 	}
 	dst, err := c.enc.appendBody(dst, class, s.Fields)
-	if err != nil {
+	if err != nil { // a nil *FieldError is no nil error
 		return dst, err
 	}
 	return dst, nil

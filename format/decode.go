@@ -21,6 +21,7 @@ type decoder struct {
 	named    []string // the classes that the body names
 	depth    int
 	values   int // made for this body
+	empties  int // of those, the ones that took no bytes
 	inflated int // bytes inflated for this body
 	allowed  int // what inflated may reach within the outermost compressed group
 	effort   int // values and inflated bytes in all, failed readings included
@@ -32,7 +33,7 @@ type decoder struct {
 // read decodes the body of class c at data[pos:], in the forms that are picked.
 func (d *decoder) read(c *Class, data string, pos int, base int64, split int) Field {
 	d.start(data, pos, base, split)
-	d.arena, d.named, d.values, d.inflated = d.arena[:0], d.named[:0], 0, 0
+	d.arena, d.named, d.values, d.empties, d.inflated = d.arena[:0], d.named[:0], 0, 0, 0
 	var body Field
 	d.body(c, &body)
 	d.effort += d.values + d.inflated
@@ -60,7 +61,7 @@ func (d *decoder) descend() bool {
 }
 
 // alloc returns room for n fields. A count is only a claim, so it must be in proportion to the
-// bytes at hand: even empty elements cannot make memory grow.
+// bytes at hand, which may reach beyond the record.
 func (d *decoder) alloc(n int) []Field {
 	if d.values+n > maxValues || d.values+n > 4*(len(d.data)+d.inflated)+4*maxFields {
 		d.fail(TooLarge, d.pos, "a count that suits the record's size", strconv.Itoa(n))
@@ -77,11 +78,19 @@ func (d *decoder) alloc(n int) []Field {
 
 // items appends the fields that nodes describe to those of their group.
 func (d *decoder) items(nodes []*node, group []Field) []Field {
-	told := false
+	group, told := d.allItems(nodes, group)
+	if told && d.err == nil {
+		group = dropTold(nodes, group)
+	}
+	return group
+}
+
+// allItems is items, but keeps the fields that later ones tell, and reports whether there may be any.
+func (d *decoder) allItems(nodes []*node, group []Field) (_ []Field, told bool) {
 	for _, n := range nodes {
 		switch {
 		case d.err != nil:
-			return group
+			return group, false
 		case n.when.field != "" && !n.when.holds(group):
 		case n.op == opInline:
 			if d.descend() {
@@ -89,7 +98,7 @@ func (d *decoder) items(nodes []*node, group []Field) []Field {
 				d.depth--
 			}
 		case n.op > opInline:
-			group = d.compressed(n, group)
+			group, told = d.compressed(n, group), true
 		default:
 			d.enter(n.name)
 			group = append(group, Field{Name: n.name})
@@ -98,15 +107,15 @@ func (d *decoder) items(nodes []*node, group []Field) []Field {
 			told = told || n.toldBy != nil
 		}
 	}
-	if told && d.err == nil {
-		group = dropTold(nodes, group)
-	}
-	return group
+	return group, told
 }
 
 // dropTold removes the counts and class names that a later field makes plain.
 func dropTold(nodes []*node, group []Field) []Field {
 	for _, n := range nodes {
+		if n.op > opInline {
+			group = dropTold(n.items, group)
+		}
 		if n.toldBy == nil {
 			continue
 		}
@@ -128,16 +137,8 @@ func (d *decoder) value(n *node, f *Field, group []Field, index int) {
 		}
 	case opText:
 		f.Kind, f.Text = String, d.text(n.size)
-	case opList:
-		d.list(n, f, group)
-		return
-	case opGroup:
-		f.Kind, f.Fields = Struct, d.items(n.items, d.alloc(n.width))
-		return
-	case opBody, opIndexed:
-		if c := d.classOf(n, group, index); c != nil {
-			d.body(c, f)
-		}
+	case opList, opGroup, opBody, opIndexed, opMark:
+		d.compound(n, f, group, index)
 		return
 	default:
 		d.rareValue(n, f)
@@ -152,6 +153,29 @@ func (d *decoder) value(n *node, f *Field, group []Field, index int) {
 		d.markSized(start, n.size, *f)
 	} else if d.annotate {
 		d.mark(start, *f)
+	}
+}
+
+// compound decodes the values that may take no bytes, of which a few bytes could thus claim millions.
+func (d *decoder) compound(n *node, f *Field, group []Field, index int) {
+	start := d.pos
+	switch n.op {
+	case opList:
+		d.list(n, f, group)
+	case opGroup:
+		f.Kind, f.Fields = Struct, d.items(n.items, d.alloc(n.width))
+	case opMark:
+		f.Kind, f.Int = Bool, 1
+		d.mark(start, *f)
+	default:
+		if c := d.classOf(n, group, index); c != nil {
+			d.body(c, f)
+		}
+	}
+	if d.pos == start {
+		if d.empties++; d.empties > d.pos+d.inflated+4*maxFields {
+			d.fail(TooLarge, start, "values in proportion to the record's size", "too many of no bytes")
+		}
 	}
 }
 
@@ -183,8 +207,6 @@ func (d *decoder) rareValue(n *node, f *Field) {
 		f.Kind, f.Text = Bytes, d.take(d.count(n.size))
 	case opRow:
 		f.Kind, f.Text = String, escapeRow(d.take(d.count(n.size)))
-	case opMark:
-		f.Kind, f.Int = Bool, 1
 	case opInvalid:
 		d.fail(BadRecord, start, "flags that go together", "that "+n.when.String())
 	}
@@ -258,7 +280,7 @@ func (d *decoder) compressed(n *node, group []Field) []Field {
 	}
 	data, pos, base, wasPacked := d.data, d.pos, d.base, d.packed
 	d.data, d.pos, d.base, d.packed = plain, 0, d.offset(start), true
-	group = d.items(n.items, group)
+	group, _ = d.allItems(n.items, group)
 	if d.pos < len(plain) {
 		d.fail(BadRecord, d.pos, "the end of the compressed fields", byteCount(len(plain)-d.pos)+" more")
 	} else if d.err != nil && d.err.Code == Truncated {

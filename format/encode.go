@@ -337,7 +337,7 @@ func (e *encoder) namedClass(n *node, name string, named *Field, index int) *Cla
 	}
 	c := e.classes.lookup(name)
 	if c == nil {
-		e.failAt("class", "no layout is known for class %q", name)
+		e.failAt("class", "no layout is known for class %s%s", name, suggestClass(name))
 	} else if named.Text != name {
 		e.failAt("class", "expected %s, as %q has it, found %s", named, n.ref, name)
 	}

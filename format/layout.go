@@ -172,6 +172,9 @@ func (p *layoutParser) item(s *scope) *node {
 		return &node{}
 	}
 	p.declare(s, start, base.names...)
+	if p.class.inlined += 1 + base.inlined; p.class.inlined > maxFields { // empty classes could multiply without end
+		p.failAt(start, fmt.Sprintf("at most %d classes within a layout and theirs", maxFields))
+	}
 	if p.depth == 0 && p.class.length == nil {
 		p.class.length, p.class.derive = base.length, base.derive
 	}
@@ -355,5 +358,5 @@ func suggestClass(short string) string {
 	if names == nil {
 		return ""
 	}
-	return " (" + strings.Join(names, " or ") + ")"
+	return " (perhaps " + strings.Join(names, " or ") + ")"
 }

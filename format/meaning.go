@@ -1,13 +1,15 @@
 package format
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"slices"
 	"strconv"
 )
 
-// A lengthRule does what a class's getLength does.
+// A lengthRule does what a class's getLength does. The fields that it wants may be missing: a user's
+// layout inherits the rule even for its other alternatives.
 type lengthRule func(fields []Field) (int64, Unit)
 
 func (c *Class) measure(fields []Field) (int64, Unit) {
@@ -56,11 +58,19 @@ func always(n int64) lengthRule {
 
 // items is the rule of a class whose length is a count of something: a field's value, or a list's size.
 func items(name string) lengthRule {
-	return func(fields []Field) (int64, Unit) { return int64(countOf(find(fields, name))), Items }
+	return func(fields []Field) (int64, Unit) {
+		if count := find(fields, name); count != nil {
+			return int64(countOf(count)), Items
+		}
+		return 0, UnknownUnit
+	}
 }
 
 func rowSpan(fields []Field) (int64, Unit) {
-	return find(fields, "end").Int - find(fields, "start").Int, Items
+	if start, end := find(fields, "start"), find(fields, "end"); start != nil && end != nil {
+		return end.Int - start.Int, Items
+	}
+	return 0, UnknownUnit
 }
 
 // statedOrZero is the rule of a class whose early releases had no length field.
@@ -72,8 +82,8 @@ func statedOrZero(fields []Field) (int64, Unit) {
 }
 
 func cachedOrInner(fields []Field) (int64, Unit) {
-	if cached := find(fields, "cached_length").Int; cached != 0 {
-		return cached, ByteUnit
+	if cached := find(fields, "cached_length"); cached != nil && cached.Int != 0 {
+		return cached.Int, ByteUnit
 	}
 	return nestedLength(fields)
 }
@@ -173,7 +183,7 @@ func appendHosts(dst []string, fields []Field) []string {
 // snapshotRegion reads the TableSnapshotRegionSplit message of an HBase snapshot split.
 func snapshotRegion(fields []Field) []Field {
 	const locations, regionInfo, tableName, startKey, endKey, namespace, qualifier = 2, 4, 2, 3, 4, 1, 2
-	message := find(fields, "region").Text
+	message := cmp.Or(find(fields, "region"), new(Field)).Text
 	region := protoField(message, regionInfo)
 	if len(region) == 0 {
 		return nil

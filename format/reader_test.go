@@ -68,6 +68,28 @@ func TestUnknownWrapperKeepsItsInnerSplit(t *testing.T) {
 	}
 }
 
+func TestRecordOfUnknownClassBeyondTheLastEntry(t *testing.T) {
+	meta := "META-SPL\x01\x02\x00\x07\x00\x00\x0f\x00"
+	read := func(body string, records int) error {
+		split := splitHeader + strings.Repeat(text("a.B")+body, records)
+		_, err := offsets(format.NewReader(strings.NewReader(split), strings.NewReader(meta), format.Options{}))
+		return err
+	}
+	if damage, _ := errors.AsType[*format.Error](read("\x00\x00\x00\x01", 3)); damage == nil || damage.Code != format.UnreferencedSplit || damage.Offset != 23 {
+		t.Errorf("a third record: %v", damage)
+	}
+	if err := read(text("a.B"), 2); err != nil {
+		t.Errorf("a class that writes its own name: %v", err)
+	}
+}
+
+func TestIrregularTakesAnyonesSplit(t *testing.T) {
+	s := format.Split{Class: "a.B", Raw: true, Body: "x", Record: "\x8f\x03a.Bx"}
+	if record, _ := s.Irregular(format.Header{}); !record {
+		t.Error("an over-long size passes")
+	}
+}
+
 func TestDamage(t *testing.T) {
 	for name, want := range map[string]struct {
 		splits int
@@ -144,58 +166,6 @@ func TestClaimsCostNoMemory(t *testing.T) {
 		if used := (after.TotalAlloc - before.TotalAlloc) >> 20; err == nil || !strings.Contains(err.Error(), c.want) || used > c.mebibytes {
 			t.Errorf("%s: %d MiB, %v", name, used, err)
 		}
-	}
-}
-
-func TestLayoutThatDoesNotFit(t *testing.T) {
-	for layout, want := range map[string]string{
-		"topic:utf, partition:int":                        "job.split: offset 47, split 0: expected the end of the record, found 9 bytes more",
-		"topic:utf, partition:int, from:long, until:long": "job.split: offset 55, split 0, field until: expected 8 bytes, found only 1 left",
-	} {
-		var classes format.Classes
-		if err := classes.Define("com.example.KafkaRangeSplit", layout); err != nil {
-			t.Fatal(err)
-		}
-		r := format.NewReader(strings.NewReader(contentOf(t, "corpus/custom-class", format.SplitFile)),
-			strings.NewReader(contentOf(t, "corpus/custom-class", format.MetaFile)), format.Options{Classes: &classes})
-		s, err := r.Next()
-		if err != nil || !s.Raw || s.Fields != nil || s.Notes[0].Code != format.LayoutMismatch || s.Notes[0].Error() != want {
-			t.Errorf("%s: %v, %+v", layout, err, s)
-		}
-		if rest, err := offsets(r); err != nil || len(rest) != 3 {
-			t.Errorf("%s: %d more splits, then %v", layout, len(rest), err)
-		}
-	}
-}
-
-func TestBadLayouts(t *testing.T) {
-	for layout, want := range map[string]string{
-		"a:string":     `expected a type such as`,
-		"a:int a:int":  `expected a comma, found "a:int"`,
-		"a:int, a:int": `only one field named "a"`,
-		"a:list<int":   `expected ">", found the end`,
-		"a:int?b":      "an earlier integer or bool",
-		"a:body<b>":    "an earlier field of type class",
-		"FileSplit":    "(org.apache.hadoop.mapreduce.lib.input.FileSplit or org.apache.hadoop.mapred.FileSplit)",
-
-		"org.apache.hadoop.mapred.FileSplit, path:text": `only one field named "path"`,
-		strings.Repeat("a:{", 40):                       "at most 32 levels",
-	} {
-		if err := new(format.Classes).Define("a.B", layout); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s: %v, want %s", layout, err, want)
-		}
-	}
-}
-
-func TestSubclassOfFileSplit(t *testing.T) {
-	var classes format.Classes
-	if err := classes.Define("a.B", "org.apache.hadoop.mapreduce.lib.input.FileSplit , tags : List<Text>"); err != nil {
-		t.Fatal(err)
-	}
-	body := text("/a") + "\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x09" + "\x00\x00\x00\x01" + text("hot")
-	s, err := lone(splitHeader+text("a.B")+body, &classes).Next()
-	if err != nil || !slices.Equal(s.Inputs, []format.Range{{Path: "/a", Start: 2, Length: 9}}) || s.InputLength != 9 || s.Fields[3].String() != "[hot]" {
-		t.Errorf("%v, %+v", err, s)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"splittool/format"
@@ -52,8 +53,8 @@ func TestOrcSplitWithWrongCountIsNotOfHive1(t *testing.T) {
 	if _, err := r.Next(); err != nil {
 		t.Fatal(err)
 	}
-	if s, err := r.Next(); err == nil && !s.Raw {
-		t.Errorf("decoded to %v", s.Fields)
+	if s, err := r.Next(); err == nil || !strings.Contains(err.Error(), "split 1, field split.deltas[0]") {
+		t.Errorf("got %+v and error %v, want an error in the deltas", s, err)
 	}
 }
 

@@ -41,7 +41,7 @@ type Range struct {
 // A Unit says what a split's length counts.
 type Unit uint8
 
-// The units.
+// The units. From Items on, the length is a measure of the input.
 const (
 	UnknownUnit Unit = iota // the body does not give the length
 	NoUnit                  // the class always reports the same length, mostly 0

@@ -34,12 +34,17 @@ type SplitReader struct {
 	name   string
 	class  *Class
 
-	history map[string]verdict
-	fitted  *Class // the latest to be recorded as fitting, to spare the map
+	history    map[string]verdict
+	looksAhead int    // how often a search went on past another class's name
+	fitted     *Class // the latest to be recorded as fitting, to spare the map
 }
 
 // A verdict is what earlier records showed of a class.
-type verdict struct{ fitted, misfitted, searched, wraps bool }
+type verdict struct {
+	fitted, misfitted bool // its layout
+	searched, wraps   bool // for the name of another class, which its records hold
+	bounded, nests    bool // by an entry, and held its own name
+}
 
 // NewSplitReader reads the header of a job.split file.
 func NewSplitReader(r io.Reader, opts Options) *SplitReader {
@@ -172,13 +177,13 @@ func (r *SplitReader) readRecord(s *Split, end int64) (size int, err error) {
 	}
 	var best reading
 	if r.class != nil {
-		if best = r.readKnown(end, hint); best.fits {
-			r.remember(verdict{fitted: true})
-			return r.finish(s, best, best.end), nil
-		}
 		if r.codec.dec.effort > 2048*int(r.w.offset+int64(len(r.w.data)))+maxValues {
 			return 0, &Error{TooLarge, r.codec.dec.file, r.w.offset, r.index, "",
 				"records that fit their classes", "too many that do not to go on searching"}
+		}
+		if best = r.readKnown(end, hint); best.fits {
+			r.remember(verdict{fitted: true})
+			return r.finish(s, best, best.end), nil
 		}
 	}
 
@@ -187,7 +192,7 @@ func (r *SplitReader) readRecord(s *Split, end int64) (size int, err error) {
 		read = best.end // past the inner class's name
 	}
 	size, found := r.boundary(end, hint, read)
-	s.Inferred = size != hint && end != EndOfFile
+	s.Inferred = size != hint && (end != EndOfFile || size < len(r.w.data))
 	past := r.history[r.name]
 	if r.class != nil && (!found || r.w.endsAt(size)) && !past.misfitted && (past.fitted || !r.class.defined) {
 		// The last record, of a class with no history of misfits: it is the file that is long or short.

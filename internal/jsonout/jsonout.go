@@ -8,6 +8,7 @@ import (
 	"io"
 	"math"
 	"strconv"
+	"strings"
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -20,10 +21,10 @@ import (
 
 // Write writes v as an indented document.
 func Write(w io.Writer, v any) error {
-	strings := json.MarshalToFunc(func(enc *jsontext.Encoder, s string) error {
+	safeStrings := json.MarshalToFunc(func(enc *jsontext.Encoder, s string) error {
 		return enc.WriteValue(AppendString(nil, s))
 	})
-	out, err := json.Marshal(v, json.WithMarshalers(strings), json.Deterministic(true),
+	out, err := json.Marshal(v, json.WithMarshalers(safeStrings), json.Deterministic(true),
 		jsontext.WithIndent("  "), jsontext.PreserveRawStrings(true))
 	if err == nil {
 		_, err = w.Write(append(out, '\n'))
@@ -156,4 +157,19 @@ func (st Style) separate(dst []byte, index int) []byte {
 		dst = append(dst, ' ')
 	}
 	return dst
+}
+
+// Path spells keys and list indexes as jq does: .splits[3].fields.path
+func Path(steps []string) string {
+	var b strings.Builder
+	for _, step := range steps[:min(len(steps), 24)] {
+		if _, err := strconv.ParseUint(step, 10, 64); err == nil {
+			b.WriteString("[" + step + "]")
+		} else if step != "" && strings.Trim(strings.ToLower(step), "abcdefghijklmnopqrstuvwxyz0123456789_") == "" {
+			b.WriteString("." + step)
+		} else {
+			b.WriteString("." + strconv.Quote(step))
+		}
+	}
+	return b.String()
 }

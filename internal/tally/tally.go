@@ -9,8 +9,8 @@ import (
 	"strings"
 )
 
-// MaxNames is how many names a Tally tells apart. Later ones go uncounted.
-const MaxNames = 200_000
+// A Tally tells this many names apart, of this many bytes in all. Later ones go uncounted.
+const maxNames, maxNameBytes = 200_000, 32 << 20
 
 // A Count is the share of one name.
 type Count struct {
@@ -23,9 +23,9 @@ type Count struct {
 
 // A Tally is a set of counts. The zero value is empty.
 type Tally struct {
-	counts   map[string]*Count
-	recent   *Count // the next name is often the same
-	Overflow bool   // some names went uncounted
+	counts    map[string]*Count
+	recent    *Count // the next name is often the same
+	nameBytes int
 }
 
 // Add credits a name with bytes of a split. A split counts once however often it adds.
@@ -33,13 +33,13 @@ func (t *Tally) Add(name string, split int, bytes int64) {
 	c := t.recent
 	if c == nil || c.Name != name {
 		if c = t.counts[name]; c == nil {
-			if t.Overflow = len(t.counts) == MaxNames; t.Overflow {
+			if len(t.counts) == maxNames || t.nameBytes > maxNameBytes {
 				return
 			} else if t.counts == nil {
 				t.counts = map[string]*Count{}
 			}
 			c = &Count{Name: strings.Clone(name), latest: -1}
-			t.counts[c.Name] = c
+			t.counts[c.Name], t.nameBytes = c, t.nameBytes+len(name)
 		}
 		t.recent = c
 	}
