@@ -14,10 +14,10 @@ import (
 
 // Options adjust what is shown. The zero value suits a pipe.
 type Options struct {
-	Width  int                    // of the terminal to fit; 0 gives a line to each range and cuts nothing
-	Color  bool                   // use ANSI colours
-	Expand bool                   // on a terminal, show every range and wrap what does not fit
-	Show   func(path string) bool // if set, the ranges that the table and CSV show
+	Width  int                     // of the terminal to fit; 0 gives a line to each range and cuts nothing
+	Color  bool                    // use ANSI colours
+	Expand bool                    // on a terminal, show every range and wrap what does not fit
+	Show   func(format.Range) bool // if set, the ranges that the table and CSV show
 }
 
 func (o Options) inputs(s *format.Split) []format.Range {
@@ -26,7 +26,7 @@ func (o Options) inputs(s *format.Split) []format.Range {
 	}
 	var shown []format.Range
 	for _, in := range s.Inputs {
-		if o.Show(in.Path) {
+		if o.Show(in) {
 			shown = append(shown, in)
 		}
 	}

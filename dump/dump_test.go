@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -86,7 +87,8 @@ func TestTableFitsATerminal(t *testing.T) {
 	for _, dir := range append(corpus(t), classes...) {
 		for _, expand := range []bool{false, true} {
 			for line := range strings.Lines(table(t, open(t, dir), dump.Options{Width: 100, Expand: expand, Color: true})) {
-				if text.Width(strings.TrimSuffix(line, "\n")) > 100 {
+				wholePath := expand && regexp.MustCompile(`^\x1b\[2m +\w+:/`).MatchString(line)
+				if !wholePath && text.Width(strings.TrimSuffix(line, "\n")) > 100 {
 					t.Errorf("%s: too wide:\n%s", dir, line)
 				}
 			}
@@ -104,6 +106,45 @@ func TestOneTaskIsShownWhole(t *testing.T) {
 		if !strings.Contains(got, want) {
 			t.Errorf("no %q in\n%s", want, got)
 		}
+	}
+}
+
+// job returns a lone job.split with a split for each path.
+func job(t *testing.T, paths ...string) format.Source {
+	var file bytes.Buffer
+	w := format.NewWriter(&file, nil, format.Header{}, format.Options{})
+	for _, path := range paths {
+		if err := w.Write(&format.Split{Class: "org.apache.hadoop.mapred.FileSplit", Fields: []format.Field{
+			{Name: "path", Kind: format.String, Text: path}, {Name: "start", Kind: format.Int}, {Name: "length", Kind: format.Int},
+		}}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := w.Close(); err != nil {
+		t.Fatal(err)
+	}
+	return format.NewReader(&file, nil, format.Options{})
+}
+
+func TestLongPaths(t *testing.T) {
+	const name = "-7c1e52aa-4b1d-4f60-9d3e-0a1b2c3d4e5f-c000.snappy.parquet"
+	a, b := "hdfs://nn1:8020/warehouse/sales/region=north-east/dt=2026-01-01/part-00017"+name, "hdfs://nn1:8020/warehouse/returns/part-00018"+name
+	if got := table(t, job(t, a, b), dump.Options{Width: 100}); !strings.Contains(got, "01-01/part-00017") || strings.Count(got, ".parquet") != 2 {
+		t.Errorf("what tells the files apart is cut:\n%s", got)
+	}
+	if got := table(t, job(t, a), dump.Options{Width: 80, Expand: true}); !strings.Contains(got, " "+a+"\n") {
+		t.Errorf("the path cannot be copied:\n%s", got)
+	}
+	huge := strings.Repeat("/d", 25_000)
+	got := table(t, job(t, append([]string{huge}, slices.Repeat([]string{"/a"}, 1000)...)...), dump.Options{})
+	if !strings.Contains(got, " "+huge+" ") || len(got) > len(huge)+100_000 {
+		t.Errorf("one huge path makes a table of %d bytes", len(got))
+	}
+}
+
+func TestHexNeedsAnnotations(t *testing.T) {
+	if err := dump.Hex(io.Discard, job(t, "/a"), dump.Options{}); err == nil {
+		t.Error("the bytes were left out in silence")
 	}
 }
 
@@ -142,6 +183,14 @@ func TestSelection(t *testing.T) {
 		{job: "skewed-gzip", path: "/data/logs/archive.*", want: []int{0}},
 		{job: "skewed-gzip", path: "hdfs://nn1:8020/**/*.gz", want: []int{0}},
 		{job: "skewed-gzip", path: "/logs/*.gz"},
+		{job: "skewed-gzip", path: "hdfs:///data/logs/archive.log.gz", want: []int{0}},
+		{job: "skewed-gzip", path: "hdfs://nn1/data/logs/archive.log.gz", want: []int{0}},
+		{job: "skewed-gzip", path: "hdfs://nn/data/logs/archive.log.gz"},
+		{job: "skewed-gzip", path: "s3a://nn1:8020/data/logs/archive.log.gz"},
+		{job: "skewed-gzip", path: "/data/lo"},
+		{job: "skewed-gzip", path: "/data/{logs"},
+		{job: "old-api", path: "hdfs://nn1:8020/data/old/part-00002:134217728+89703537", want: []int{2}},
+		{job: "unicode-paths", path: `"quoted"\back.txt`, want: []int{5}},
 		{job: "hive", path: "dt=1", want: []int{1}},
 		{job: "hive", path: "/wh/t/dt=2/", want: []int{0}},
 		{job: "unicode-paths", path: `hdfs://nn1:8020/data/u/q/"quoted"\back.txt`, want: []int{5}},

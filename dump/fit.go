@@ -111,12 +111,14 @@ func (f fit) apply(r *row, expand bool) (lines []string, hosts string, cut bool)
 		switch last := len(lines) - 1; {
 		case last >= 0 && text.Width(lines[last])+1+text.Width(item) <= f.path:
 			lines[last] += " " + item
+		case expand && r.of != nil && r.of.path != "":
+			lines = append(lines, text.ElidePath(item, f.path))
 		case expand:
 			lines = append(lines, text.Chop(item, f.path)...)
 		case len(lines) == foldedAfter:
 			return append(lines, "…"), hosts, true
 		default:
-			lines, cut = append(lines, text.Elide(item, f.path)), cut || text.Width(item) > f.path
+			lines, cut = append(lines, text.ElidePath(item, f.path)), cut || text.Width(item) > f.path
 		}
 	}
 	return lines, hosts, cut

@@ -22,6 +22,9 @@ const (
 func Hex(w io.Writer, src format.Source, opts Options) error {
 	h := hexWriter{out: bufio.NewWriter(w), paint: text.Palette(opts.Color)}
 	header, err := src.Header()
+	if err == nil && header.SplitSpans == nil && header.MetaSpans == nil {
+		return errors.New("hex needs a source that is read with format.Options.Annotate")
+	}
 	h.section(format.SplitFile+": header", header.SplitSpans)
 	h.section(format.MetaFile+": header", header.MetaSpans)
 	if err == nil {

@@ -1,6 +1,7 @@
 package dump
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -12,6 +13,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"splittool/format"
+	"splittool/internal/hadoop"
 )
 
 // A Selection picks splits. A split must meet each kind of condition that was added, and any one
@@ -20,7 +22,7 @@ type Selection struct {
 	Limit int // the most splits to pick; 0 for no limit
 
 	tasks [][2]int
-	paths []string
+	paths []pathPattern
 	hosts []string
 }
 
@@ -48,13 +50,27 @@ func (sel *Selection) AddTasks(spec string) error {
 	return nil
 }
 
-// AddPath picks the splits that read a file or directory that matches a glob. One that starts
-// with a slash may leave out the scheme and host; a relative one matches in any directory.
+// AddPath picks the splits that read a file or directory that matches a glob, or is spelled just
+// like it. An absolute one may leave out the scheme, host or port; a relative one matches in any
+// directory. A range as Hadoop logs it, "path:start+length", picks only that range.
 func (sel *Selection) AddPath(glob string) error {
-	if glob == "" || !doublestar.ValidatePattern(glob) {
-		return fmt.Errorf("%q is not a valid glob", glob)
+	if glob == "" {
+		return errors.New("expected a path or a glob")
 	}
-	sel.paths = append(sel.paths, strings.TrimSuffix(glob, "/"))
+	var p pathPattern
+	if m := regexp.MustCompile(`^(.+):(\d{1,18})\+(\d{1,18})$`).FindStringSubmatch(glob); m != nil {
+		glob, p.ranged = m[1], true
+		p.start, _ = strconv.ParseInt(m[2], 10, 64)
+		p.length, _ = strconv.ParseInt(m[3], 10, 64)
+	}
+	if p.glob = strings.TrimSuffix(glob, "/"); strings.Contains(glob, ":/") {
+		p.scheme, p.authority, p.glob = hadoop.Scheme(glob), hadoop.Authority(glob), hadoop.Unqualified(p.glob)
+	}
+	p.literal, p.valid = p.glob+"/", doublestar.ValidatePattern(p.glob)
+	if p.relative = p.glob != "" && p.glob[0] != '/'; p.relative {
+		p.glob, p.literal = "**/"+p.glob, "/"+p.literal
+	}
+	sel.paths = append(sel.paths, p)
 	return nil
 }
 
@@ -67,29 +83,30 @@ func (sel *Selection) AddHost(glob string) error {
 	return nil
 }
 
-// MatchPath reports whether path meets the conditions on paths.
-func (sel *Selection) MatchPath(path string) bool {
-	return len(sel.paths) == 0 || slices.ContainsFunc(sel.paths, func(glob string) bool {
-		name := path
-		if glob == "" || glob[0] == '/' {
-			name = withoutAuthority(path)
-		} else if !strings.Contains(glob, ":/") {
-			glob = "**/" + glob
-		}
-		// A pasted path is meant as it stands, brackets and all.
-		return name == glob || doublestar.MatchUnvalidated(glob, name) || doublestar.MatchUnvalidated(glob+"/**", name)
-	})
+// MatchRange reports whether a range meets the conditions on paths.
+func (sel *Selection) MatchRange(in format.Range) bool {
+	return len(sel.paths) == 0 || slices.ContainsFunc(sel.paths, func(p pathPattern) bool { return p.match(in) })
 }
 
-func withoutAuthority(path string) string {
-	scheme, rest, found := strings.Cut(path, ":/")
-	if !found || strings.Contains(scheme, "/") {
-		return path
+type pathPattern struct {
+	scheme, authority string // if given
+	glob, literal     string // the rest; the literal between slashes
+	valid, relative   bool
+	ranged            bool
+	start, length     int64
+}
+
+func (p *pathPattern) match(in format.Range) bool {
+	if p.ranged && (in.Start != p.start || in.Length != p.length) || p.scheme != "" && p.scheme != hadoop.Scheme(in.Path) {
+		return false
 	}
-	if authority, ok := strings.CutPrefix(rest, "/"); ok {
-		_, rest, _ = strings.Cut(authority, "/")
+	if authority := hadoop.Authority(in.Path); p.authority != "" && authority != p.authority &&
+		!doublestar.MatchUnvalidated(p.authority, authority) && !strings.HasPrefix(authority, p.authority+":") {
+		return false
 	}
-	return "/" + rest
+	name := hadoop.Unqualified(in.Path)
+	return strings.HasPrefix(name+"/", p.literal) || p.relative && strings.Contains("/"+name+"/", p.literal) ||
+		p.valid && (doublestar.MatchUnvalidated(p.glob, name) || doublestar.MatchUnvalidated(p.glob+"/**", name))
 }
 
 func (sel *Selection) matchHost(host string) bool {
@@ -103,7 +120,7 @@ func (sel *Selection) matchHost(host string) bool {
 func (sel *Selection) match(s *format.Split) bool {
 	return (sel.tasks == nil || slices.ContainsFunc(sel.tasks, func(t [2]int) bool { return t[0] <= s.Index && s.Index <= t[1] })) &&
 		(sel.hosts == nil || slices.ContainsFunc(s.Locations, sel.matchHost)) &&
-		(sel.paths == nil || slices.ContainsFunc(s.Inputs, func(in format.Range) bool { return sel.MatchPath(in.Path) }))
+		(sel.paths == nil || slices.ContainsFunc(s.Inputs, sel.MatchRange))
 }
 
 // From returns the selected splits of src. It stops reading once no more can be picked.

@@ -28,7 +28,10 @@ type row struct {
 	of                      *footnote // on the last row of a split that is shown whole
 }
 
-type footnote struct{ hosts, fields []string }
+type footnote struct {
+	hosts, fields []string
+	path          string // if there is only one
+}
 
 // Table shows the header and a line for each input range.
 func Table(w io.Writer, src format.Source, opts Options) error {
@@ -57,7 +60,10 @@ type tableWriter struct {
 func (t *tableWriter) add(s *format.Split) error {
 	rows := t.rows(s)
 	if len(rows) > 0 && t.opts.Width > 0 && t.opts.Expand {
-		rows[len(rows)-1].of = &footnote{rows[0].hosts, besidesRanges(s)}
+		of := &footnote{hosts: rows[0].hosts, fields: besidesRanges(s)}
+		if rows[len(rows)-1].of = of; len(rows) == 1 {
+			of.path = rows[0].path
+		}
 	}
 	if t.started {
 		return t.print(rows)
@@ -193,8 +199,11 @@ func (t *tableWriter) print(rows []row) error {
 func (t *tableWriter) footnotes(of *footnote) error {
 	var notes string
 	indent := strings.Repeat(" ", len("m_000000")+table.Gap)
+	if text.Width(t.fit.shortPath(of.path)) > t.fit.path {
+		notes = indent + of.path + "\n" // left for the terminal to wrap, so that it can be copied
+	}
 	if t.fit.hidesHosts(of.hosts) {
-		notes = text.Paragraph(indent+"hosts: ", strings.Join(t.fit.shortHosts(of.hosts), " "), t.opts.Width)
+		notes += text.Paragraph(indent+"hosts: ", strings.Join(t.fit.shortHosts(of.hosts), " "), t.opts.Width)
 	}
 	for _, field := range of.fields {
 		for _, line := range text.Chop(text.Printable(field), max(t.opts.Width-len(indent), leastPath)) {

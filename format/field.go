@@ -11,7 +11,7 @@ import (
 // A Kind says which parts of a [Field] hold its value.
 type Kind uint8
 
-// The kinds of field.
+// The kinds of field. Those from List on have Fields.
 const (
 	Null   Kind = iota // a Java null
 	Bool               // Int is 0 or 1
@@ -37,7 +37,8 @@ type Field struct {
 	Fields []Field
 }
 
-// String returns the value on one line, with nothing escaped.
+// String returns the value on one line, with nothing escaped. Within a list or group, a string that
+// is empty or has spaces stands in quotes.
 func (f Field) String() string {
 	switch f.Kind {
 	case Null:
@@ -53,7 +54,10 @@ func (f Field) String() string {
 	}
 	parts := make([]string, len(f.Fields))
 	for i, part := range f.Fields {
-		if parts[i] = part.String(); part.Name != "" {
+		if parts[i] = part.String(); part.Kind == String && (part.Text == "" || strings.Contains(part.Text, " ")) {
+			parts[i] = `"` + part.Text + `"`
+		}
+		if part.Name != "" {
 			parts[i] = part.Name + "=" + parts[i]
 		}
 	}

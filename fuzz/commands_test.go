@@ -19,7 +19,7 @@ const seedConf = `<configuration><property><name>mapred.map.tasks</name><value>$
 
 func addDirectories(f *testing.F) {
 	for i, j := range seeds(f) {
-		f.Add(j.split, j.meta, uint8(i%4/3), []string{"", seedConf}[i%2])
+		f.Add(j.split, j.meta, uint8(max(i%5-2, 0)), []string{"", seedConf}[i%2])
 	}
 }
 

@@ -40,6 +40,8 @@ type Finding struct {
 // The codes beyond those of package format.
 const (
 	missingFile        format.Code = "missing-file"
+	checkedAlone       format.Code = "checked-alone"
+	unreadableInput    format.Code = "unreadable"
 	trailingBytes      format.Code = "trailing-bytes"
 	staleCRC           format.Code = "stale-crc"
 	interruptedWrite   format.Code = "interrupted-write"
@@ -65,6 +67,11 @@ type Report struct {
 	Findings []Finding `json:"findings"`
 
 	Conf *staging.Conf `json:"-"` // nil if job.xml is missing or unreadable
+}
+
+// Unreadable returns the report on an input that could not be checked.
+func Unreadable(input, why string) *Report {
+	return &Report{Input: staging.Redact(input), Findings: []Finding{{Code: unreadableInput, Severity: Error, Message: staging.Redact(why)}}}
 }
 
 // Count returns how many findings have a severity.

@@ -12,59 +12,6 @@ import (
 	"splittool/internal/text"
 )
 
-// checkPresence looks for the files that a submission writes, in the order that it writes them.
-func (c *checker) checkPresence(badConf *staging.ConfError) {
-	job := c.job
-	if job.Alone {
-		return
-	}
-	leftover := staging.Leftover(job.Dir)
-	if leftover != "" {
-		c.add(Warning, interruptedWrite, "", "A convert or repair into this directory was killed, and left %s. "+
-			"Files that it had moved aside are in there.", leftover).fix("Run it again with --overwrite, then delete that directory.")
-	}
-	stopped := ""
-	if c.conf == nil && badConf == nil && leftover == "" {
-		stopped = " So is job.xml, which is written last: the submission probably stopped part-way."
-	}
-	notFound := func(name string) string {
-		return fmt.Sprintf("java.io.FileNotFoundException: File %s does not exist", staging.Redact(job.Dir.Join(name).String()))
-	}
-	switch {
-	case job.Split == nil && job.Meta == nil && c.holdsJobs():
-		f := c.add(Error, missingFile, "", "This is not a job's directory, but the one above.").fix("Name one job, or survey them all.")
-		f.Command = "splittool list " + text.ShellWord(c.report.Input)
-	case job.Split == nil && job.Meta == nil:
-		c.add(Error, missingFile, format.MetaFile, "Both job.split and job.splitmetainfo are missing.%s", stopped).
-			hadoop(notFound(format.MetaFile)).fix("Look in the client's log for why, and submit the job again.")
-	case job.Split == nil:
-		c.add(Error, missingFile, format.SplitFile, "job.split is missing, so every map task fails. Only it has the paths.").
-			hadoop(notFound(format.SplitFile)).fix("%s To check job.splitmetainfo by itself, name it and add --alone.", fetchAgain)
-	case job.Meta == nil && !c.Split.Header.SingleFile:
-		c.repair(c.add(Error, missingFile, format.MetaFile, "job.splitmetainfo is missing.%s", stopped).hadoop(notFound(format.MetaFile)),
-			"Rebuild it from job.split; only the host hints are lost.")
-	case stopped != "" && strings.HasPrefix(job.Home().Base(), "job_") && job.Home().Dir().Base() == ".staging":
-		c.add(Warning, missingJobXML, staging.ConfFile, "job.xml is missing. It is written last, so the submission stopped part-way, "+
-			"or is still under way.").fix("Look in the client's log for why, and submit the job again.")
-	case stopped != "":
-		c.add(Info, missingJobXML, staging.ConfFile, "There is no job.xml, so the job's settings were not checked.")
-	}
-	if badConf != nil {
-		c.add(Error, badJobXML, staging.ConfFile, "job.xml cannot be read: %s. If it is cut short, the submission stopped part-way.",
-			badConf.Problem).hadoop("error parsing conf job.xml").fix(fetchAgain)
-	}
-}
-
-func (c *checker) holdsJobs() bool {
-	entries, _ := c.job.Dir.ReadDir()
-	for _, entry := range entries {
-		if entry.IsDir() && (strings.HasPrefix(entry.Name(), "job_") || entry.Name() == ".staging") {
-			return true
-		}
-	}
-	return false
-}
-
 // checkStructure reports the damage in each file, and compares the two only if both can be trusted.
 func (c *checker) checkStructure() error {
 	if c.job.Swapped {
@@ -103,12 +50,12 @@ func (c *checker) checkMeta() {
 	case err.Code == format.BadHeader:
 		f.Message = "This is not a metainfo file. " + f.Message + headCause(c.job.Meta.Head)
 		advice = "Fetch it again with hdfs dfs -get, or rebuild it from job.split."
-	case err.Code == format.Truncated && err.Field == "" && (len(c.Records) == c.Counted && c.job.Split != nil || count > implausibleCount):
+	case err.Code == format.Truncated && err.Field == "" && (len(c.Records) == c.Counted && c.job.Split != nil || count > survey.ImplausibleCount):
 		f.Code, f.Offset, f.Split = format.BadCount, new(int64(len("META-SPL\x01"))), nil
 		f.Message = fmt.Sprintf("The header counts %s, but the file holds %s.", text.Count(count, "split"), text.Number(c.Counted))
 		if count >= 1<<31-2 {
 			f.Hadoop = "java.lang.OutOfMemoryError: Requested array size exceeds VM limit"
-		} else if count > implausibleCount {
+		} else if count > survey.ImplausibleCount {
 			f.Hadoop = "java.lang.OutOfMemoryError: Java heap space"
 		}
 	case err.Code == format.Truncated && count >= 0:
@@ -119,9 +66,6 @@ func (c *checker) checkMeta() {
 	}
 	c.repair(f, advice)
 }
-
-// No heap that an application master is given holds this many splits.
-const implausibleCount = 500_000_000
 
 // metaException returns what SplitMetaInfoReader throws.
 func metaException(err *format.Error) string {
@@ -201,8 +145,12 @@ func (c *checker) checkOddities() {
 		noted(format.LayoutMismatch, "The bodies were not checked: the layout is probably not that of the class's release.").
 			fix("Describe the class with --layout.")
 		if size := c.sizeOf(file.name); file.Trailing > 0 && len(c.Strays) == 0 && (c.job.Meta != nil || c.job.Alone || c.Split.Header.SingleFile) {
-			c.repair(c.add(Warning, trailingBytes, file.name, "The file goes on for %s after its last split, as when an editor adds a newline. "+
-				"Hadoop never reads that far.", text.Count(file.Trailing, "byte")).at(size-file.Trailing, -1), "Cut them off.")
+			cause := "as when an editor adds a newline"
+			if file.Trailing > int64(len("\r\n")) {
+				cause = "as when something else is appended"
+			}
+			c.repair(c.add(Warning, trailingBytes, file.name, "The file goes on for %s after its last split, %s. "+
+				"Hadoop never reads that far.", text.Count(file.Trailing, "byte"), cause).at(size-file.Trailing, -1), "Cut them off.")
 		}
 	}
 }

@@ -31,7 +31,7 @@ func (c *checker) checkRecords() bool {
 	if c.job.Meta == nil || c.Meta.Err != nil || c.Foreign || c.Drifted || len(affected) == 0 {
 		affected = c.Tasks(bad)
 	}
-	f := c.add(Error, format.BadRecord, format.SplitFile, "The record of %s cannot be read. %s", tasks(affected), expected(&fault.Error)).
+	f := c.add(Error, format.BadRecord, format.SplitFile, "No record can be read for %s. %s", tasks(affected), expected(&fault.Error)).
 		at(fault.Offset, c.Task(bad[0])).hadoop(fault.Exception)
 	advice := "Fetch the file again. Failing that, drop the damaged records, and with them their input."
 	switch {
@@ -43,9 +43,9 @@ func (c *checker) checkRecords() bool {
 		f.Message = fmt.Sprintf("job.split is cut short, which takes the input of %s. %s", tasks(affected), expected(&fault.Error))
 	case c.Drifted && first.State == survey.Misfit:
 		last := len(c.Records) - 1
-		f.Message = fmt.Sprintf("The records of %s have changed in size, and the last lies %+d bytes from where its entry says. "+
+		f.Message = fmt.Sprintf("The records of %s have changed in size, and the last lies %s where its entry says. "+
 			"An edit with sed or a text editor does that: it changes a path, but not the size before it or the offsets after.",
-			tasks(affected), c.Records[last].Offset-c.Entries[last].Offset)
+			tasks(affected), displaced(c.Records[last].Offset-c.Entries[last].Offset))
 		f.Offset, f.Hadoop = &first.Offset, ioException+"Split class ... not found"
 		advice = "Edit paths through splittool convert. If the edit was meant, repair can complete it for plain FileSplits."
 	case first.State == survey.Unreadable:
@@ -55,6 +55,13 @@ func (c *checker) checkRecords() bool {
 	}
 	c.repair(f, advice, "--force")
 	return true
+}
+
+func displaced(by int64) string {
+	if by < 0 {
+		return text.Count(-by, "byte") + " before"
+	}
+	return text.Count(by, "byte") + " beyond"
 }
 
 // taskException returns what MapTask.getSplitDetails throws when sent to an offset that is no record's.
@@ -140,8 +147,13 @@ func (c *checker) reportStrays() {
 		c.repair(f, "Fetch the file again. Failing that, drop those tasks, and with them their input.", "--force")
 		return
 	case c.Drifted:
-		f.Message = fmt.Sprintf("From %s on, records lie %+d bytes or more from where their entries say: job.split was edited or rewritten "+
-			"after job.splitmetainfo.", text.Task(task), c.Records[task].Offset-offset)
+		f.Message = fmt.Sprintf("From %s on, records lie at least %s where their entries say: job.split was edited, as by sed, or rewritten "+
+			"after job.splitmetainfo.", text.Task(task), displaced(c.Records[task].Offset-offset))
+		if c.Unchecked() {
+			c.repair(f, "Fetch the file again, and edit paths through splittool convert. The records cannot be checked, "+
+				"so only if they are known to be whole, correct the offsets.", "--force")
+			return
+		}
 	case record >= 0:
 		f.Message = fmt.Sprintf("The entry of %s points at no record: offset %d is %s into the one at %d.",
 			tasks(c.Strays), offset, text.Count(offset-c.Records[record].Offset, "byte"), c.Records[record].Offset)

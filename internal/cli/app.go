@@ -127,19 +127,25 @@ func (r *run) report(err error) int {
 	if err == nil || closedPipe(err) {
 		return exitOK
 	}
-	if pathErr, ok := err.(*fs.PathError); ok && (pathErr.Op == "stat" || pathErr.Op == "open") {
-		err = fmt.Errorf("%s: %w", pathErr.Path, pathErr.Err)
-	}
-	r.say("splittool: ", err.Error())
+	r.say("splittool: ", message(err))
 	if usage, ok := errors.AsType[usageError](err); ok {
 		r.hint("splittool " + usage.command + "--help")
-	} else if h, ok := errors.AsType[hinted](err); ok {
+	}
+	for h, ok := errors.AsType[hinted](err); ok; h, ok = errors.AsType[hinted](h.error) {
 		r.hint(h.command)
 	}
 	if is[invalid](err) || is[*format.Error](err) || is[*convert.Error](err) || is[*staging.ConfError](err) {
 		return exitInvalid
 	}
 	return exitCannotRun
+}
+
+// message words an error, without the name of a system call that says nothing.
+func message(err error) string {
+	if pathErr, ok := err.(*fs.PathError); ok && (pathErr.Op == "stat" || pathErr.Op == "open") {
+		return pathErr.Path + ": " + pathErr.Err.Error()
+	}
+	return err.Error()
 }
 
 func is[E error](err error) bool {

@@ -36,6 +36,7 @@ func runCheck(r *run) error {
 			return err
 		} else if err != nil {
 			worst = max(worst, r.report(err)) // and on to the next input
+			reports = append(reports, check.Unreadable(operand, message(err)))
 			continue
 		}
 		if report.Count(check.Error) > 0 || r.Bool("strict") && report.Count(check.Warning) > 0 {

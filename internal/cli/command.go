@@ -2,11 +2,11 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
@@ -19,6 +19,7 @@ type command struct {
 	name     string
 	summary  string
 	operands string // "INPUT", "A B", "INPUT..."
+	surplus  string // what someone who gives more operands needs to know
 	about    string
 	examples []string
 	formats  []string // the first is the default; these add --format and --json
@@ -40,7 +41,7 @@ func (c command) allFlags() []cli.Flag {
 		flags = append(flags,
 			&cli.StringFlag{Name: "color", Value: "auto", Usage: "`WHEN` to use colour: " + strings.Join(colorChoices, ", ")},
 			&cli.StringFlag{Name: "width", Usage: "lay out for a terminal of `N` columns, even in a pipe"},
-			&cli.DurationFlag{Name: "timeout", Value: staging.DefaultTimeout, Usage: "give up on a cluster that is silent for `TIME`"})
+			&cli.StringFlag{Name: "timeout", Value: staging.DefaultTimeout.String(), Usage: "give up on a cluster that is silent for `TIME`"})
 	}
 	return flags
 }
@@ -63,41 +64,49 @@ func (c command) build(r *run) *cli.Command {
 	}
 }
 
-// prepare checks the operands and the shared flags.
+// prepare checks the shared flags, and then the operands, one of which a flag may have swallowed.
 func (c command) prepare(r *run) error {
+	if !c.plain {
+		if err := c.takeSharedFlags(r); err != nil {
+			return err
+		}
+	}
 	want := len(strings.Fields(c.operands))
-	if r.NArg() < want || r.NArg() > want && !strings.HasSuffix(c.operands, "...") {
-		return r.usage("%s takes %s, but was given %s", c.name, orNothing(c.operands), text.Count(r.NArg(), "operand"))
+	given := fmt.Sprintf("%s takes %s, but was given %s", c.name, cmp.Or(c.operands, "no operand"), text.Count(r.NArg(), "operand"))
+	switch surplus := r.NArg() > want && !strings.HasSuffix(c.operands, "..."); {
+	case surplus && c.surplus != "":
+		return r.usage("%s: %s", given, c.surplus)
+	case surplus || r.NArg() < want:
+		return r.usage("%s", given)
+	case slices.Contains(r.Args().Slice(), ""):
+		return r.usage("an operand is empty")
 	}
-	if c.plain {
-		return nil
-	}
+	return nil
+}
+
+func (c command) takeSharedFlags(r *run) error {
 	if r.format = strings.ToLower(r.String("format")); r.Bool("json") {
 		if r.IsSet("format") && r.format != "json" {
 			return r.usage("--json contradicts --format %s", r.format)
 		}
 		r.format = "json"
 	}
-	if c.formats != nil && !slices.Contains(c.formats, r.format) {
+	if c.formats != nil && (r.format == "text" || r.format == "table") { // whichever is for people
+		r.format = c.formats[0]
+	} else if c.formats != nil && !slices.Contains(c.formats, r.format) {
 		return r.usage("--format: expected one of %s, found %q", strings.Join(c.formats, ", "), r.format)
 	}
-	if r.Duration("timeout") <= 0 {
-		return r.usage("--timeout: expected a time above zero, such as 30s")
+	timeout, err := time.ParseDuration(r.String("timeout"))
+	if err != nil || timeout <= 0 {
+		return r.usage("--timeout: expected a time with its unit, such as 30s, found %q", r.String("timeout"))
 	}
-	r.Context.Context = staging.WithTimeout(r.Context.Context, r.Duration("timeout"))
+	r.Context.Context = staging.WithTimeout(r.Context.Context, timeout)
 	width, err := r.positive("width")
 	if err == nil {
 		err = r.setUpTerminal(strings.ToLower(r.String("color")))
 	}
 	r.width = cmp.Or(width, r.width)
 	return err
-}
-
-func orNothing(operands string) string {
-	if operands == "" {
-		return "no operand"
-	}
-	return operands
 }
 
 func boolFlag(name, usage string) cli.Flag {
@@ -108,7 +117,7 @@ func listFlag(name, usage string) cli.Flag {
 	return &cli.StringSliceFlag{Name: name, Usage: usage, KeepSpace: true}
 }
 
-// positive returns a string flag's value as a decimal number above zero, or 0 if it is not set.
+// positive returns a string flag's value as a decimal number above zero, or 0 if it has none.
 // An int flag would take 010 for 8.
 func (r *run) positive(name string) (int, error) {
 	n, err := strconv.Atoi(r.String(name))
@@ -120,64 +129,4 @@ func (r *run) positive(name string) (int, error) {
 
 func (r *run) usage(format string, args ...any) error {
 	return usageError{r.Command.Name + " ", fmt.Errorf(format, args...)}
-}
-
-// helpTopic reports whether a command line asks for help, and returns the manual that it means.
-func helpTopic(args []string) (template string, m manual, asked bool) {
-	if end := slices.Index(args, "--"); end >= 0 {
-		args = args[:end]
-	}
-	if len(args) == 0 || args[0] != "help" && !slices.ContainsFunc(args, func(arg string) bool { return arg == "--help" || arg == "-help" || arg == "-h" }) {
-		return "", m, false
-	}
-	m = programManual()
-	for _, arg := range args {
-		if i := slices.IndexFunc(m.Commands, func(c manual) bool { return c.Name == arg }); i >= 0 {
-			return "command", m.Commands[i], true
-		}
-	}
-	return "help", m, true
-}
-
-// flagsFirst puts a command line in the only order that urfave/cli takes: command, flags, operands.
-func flagsFirst(app *cli.App, args []string) ([]string, error) {
-	at := slices.IndexFunc(args, func(arg string) bool { return app.Command(arg) != nil })
-	switch {
-	case len(args) == 0:
-		return nil, usageError{"", errors.New("expected a command: " + commandNames(app))}
-	case !strings.HasPrefix(args[0], "-") && at != 0:
-		return nil, usageError{"", fmt.Errorf("unknown command %q; the commands are %s", args[0], commandNames(app))}
-	case at < 0:
-		return args[:1], nil // --version, or a mistake
-	}
-	cmd := app.Command(args[at])
-	flags, operands := []string{cmd.Name}, []string{"--"}
-	for rest := slices.Delete(slices.Clone(args), at, at+1); len(rest) > 0; rest = rest[1:] {
-		arg := rest[0]
-		name, _, hasValue := strings.Cut(strings.TrimLeft(arg, "-"), "=")
-		known := slices.IndexFunc(cmd.Flags, func(f cli.Flag) bool { return slices.Contains(f.Names(), name) })
-		switch {
-		case arg == "--":
-			return slices.Concat(flags, operands, rest[1:]), nil
-		case arg == "-" || !strings.HasPrefix(arg, "-"):
-			operands = append(operands, arg)
-		case known < 0:
-			return nil, usageError{cmd.Name + " ", fmt.Errorf("%s has no option %s", cmd.Name, arg)}
-		case hasValue || !cmd.Flags[known].(cli.DocGenerationFlag).TakesValue():
-			flags = append(flags, arg)
-		case len(rest) == 1:
-			return nil, usageError{cmd.Name + " ", fmt.Errorf("%s needs a value", arg)}
-		default:
-			flags, rest = append(flags, arg, rest[1]), rest[1:]
-		}
-	}
-	return append(flags, operands...), nil
-}
-
-func commandNames(app *cli.App) string {
-	var names []string
-	for _, c := range app.Commands {
-		names = append(names, c.Name)
-	}
-	return strings.Join(names, ", ")
 }

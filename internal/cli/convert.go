@@ -20,6 +20,7 @@ func convertCommand() command {
 		about: "Split files become a JSON document. A JSON document becomes a directory with both files and\n" +
 			"their .crc sidecars: the same bytes if it is unedited, and else with counts and offsets\n" +
 			"worked out afresh. Output appears whole or not at all.",
+		surplus: "the output goes after -o",
 		examples: []string{
 			"convert job.splitmetainfo -o job.json",
 			"convert job.json -o rebuilt",
@@ -53,6 +54,15 @@ func (r *run) output() (staging.Output, error) {
 	return out, nil
 }
 
+// inputs returns what output must leave as it is.
+func (r *run) inputs(job *staging.Job) []staging.Place {
+	places := job.Places()
+	for _, name := range r.StringSlice("layout-file") {
+		places = append(places, staging.Local(name))
+	}
+	return places
+}
+
 func runConvert(r *run) error {
 	out, err := r.output()
 	if err != nil {
@@ -62,7 +72,7 @@ func runConvert(r *run) error {
 	if err != nil {
 		return err
 	}
-	out.Inputs = append(job.Files(), job.Document)
+	out.Inputs = r.inputs(job)
 	if job.Document != nil {
 		return r.fromJSON(job, out)
 	}
@@ -72,7 +82,10 @@ func runConvert(r *run) error {
 	if out.Path == "" {
 		return write(r.out)
 	}
-	return out.WriteFile(write)
+	if err = out.WriteFile(write); is[*format.Error](err) {
+		r.say("note: ", "nothing was written; without -o, the document has the splits before the damage")
+	}
+	return err
 }
 
 func (r *run) fromJSON(job *staging.Job, out staging.Output) error {

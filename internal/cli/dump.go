@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"regexp"
 	"strings"
 
@@ -20,7 +21,9 @@ func dumpCommand() command {
 		summary:  "show a job's splits",
 		operands: "INPUT",
 		about: "Shows each split's task, class, path, range (start+length), size and hosts. On a terminal\n" +
-			"the table is shortened to fit; in a pipe it has a line per range and nothing is cut.",
+			"the table is shortened to fit; in a pipe it has a line per range and nothing is cut.\n" +
+			"--task, --path and --host can be repeated.",
+		surplus: "either split file stands for both, and a task goes after --task",
 		examples: []string{
 			"dump job.splitmetainfo",
 			"dump . --task attempt_1766620800000_0002_m_000003_0",
@@ -29,8 +32,8 @@ func dumpCommand() command {
 		},
 		formats: []string{"table", "json", "jsonl", "csv", "hex"},
 		flags: inputFlags(
-			listFlag("task", "only `TASKS`: 7, 3-9, or a task or attempt id"),
-			listFlag("path", "only splits that read a path matching `GLOB`"),
+			listFlag("task", "only `TASKS`: 7 or 3-9,100- or a task or attempt id"),
+			listFlag("path", "only splits that read a path matching `GLOB`, or a PATH:START+LENGTH"),
 			listFlag("host", "only splits that prefer `HOST`"),
 			&cli.StringFlag{Name: "limit", Usage: "at most `N` splits"}),
 		run: runDump,
@@ -52,19 +55,30 @@ func runDump(r *run) error {
 	r.warnOfOtherJob(job)
 	opts := dump.Options{Width: r.width, Color: bool(r.paint), Expand: r.IsSet("task")}
 	if r.IsSet("path") {
-		opts.Show = sel.MatchPath
+		opts.Show = sel.MatchRange
 	}
-	return r.read(job, r.format == "hex", func(all format.Source) error {
-		if h, err := all.Header(); err == nil && !h.HasEntries() && r.IsSet("host") {
+	err = r.read(job, r.format == "hex", func(all format.Source) error {
+		header, err := all.Header()
+		if err == nil && !header.HasEntries() && r.IsSet("host") {
 			return r.usage("--host needs %s, which has the hosts", format.MetaFile)
 		}
 		src := &watched{Source: sel.From(all)}
-		err := r.show(src, opts)
-		if err == nil && !src.gaveAny && src.Source != all {
-			r.say("note: ", "no split matches the selection")
+		if err = r.show(src, opts); err == nil && !src.gaveAny && src.Source != all {
+			r.say("note: ", "no split matches the selection"+lastTask(header))
 		}
 		return err
 	})
+	if damage, ok := errors.AsType[*format.Error](err); ok && len(job.Files()) == 2 && !job.Alone && damage.File == job.Meta.Name {
+		err = hinted{err, "splittool dump " + text.ShellWord(job.Split.Name) + " --alone"}
+	}
+	return err
+}
+
+func lastTask(h format.Header) string {
+	if h.Count <= 0 {
+		return ""
+	}
+	return "; the job's last task is " + text.Task(h.Count-1)
 }
 
 func (r *run) show(src format.Source, opts dump.Options) error {
@@ -117,8 +131,6 @@ type watched struct {
 
 func (w *watched) Next() (*format.Split, error) {
 	s, err := w.Source.Next()
-	if err == nil && !w.gaveAny {
-		w.gaveAny = true
-	}
+	w.gaveAny = w.gaveAny || err == nil
 	return s, err
 }

@@ -16,10 +16,7 @@ import (
 
 // inputFlags are those of every command that reads split files.
 func inputFlags(own ...cli.Flag) []cli.Flag {
-	return append(own,
-		boolFlag("alone", "read only the file named, not its partner beside it"),
-		listFlag("layout", "decode your own class, with `SPEC` as CLASS=name:type,..."),
-		listFlag("layout-file", "read such layouts from `FILE`"))
+	return layoutFlags(append(own, boolFlag("alone", "read only the file named, not its partner beside it"))...)
 }
 
 // find finds the files that an operand stands for.
@@ -109,7 +106,13 @@ func (r *run) read(job *staging.Job, annotate bool, use func(format.Source) erro
 		}
 	}
 	if len(job.Files()) == 0 {
-		return fmt.Errorf("%s holds neither %s nor %s", job.Name, format.SplitFile, format.MetaFile)
+		err := fmt.Errorf("%s holds neither %s nor %s", job.Name, format.SplitFile, format.MetaFile)
+		if job.HoldsJobs() {
+			return hinted{err, "splittool list " + text.ShellWord(job.Name)}
+		}
+		return err
+	} else if job.Dir == nil && len(job.Files()[0].Head) == 0 {
+		return invalid{fmt.Errorf("%s is empty", job.Name)}
 	}
 	seen := &oddities{job: job, stale: verifyChecksums(job)}
 	err := job.Read(annotate, func(src format.Source) error {

@@ -7,9 +7,17 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/urfave/cli/v2"
+
 	"splittool/format"
 	"splittool/internal/text"
 )
+
+func layoutFlags(own ...cli.Flag) []cli.Flag {
+	return append(own,
+		listFlag("layout", "decode your own class, with `SPEC` as CLASS=name:type,..."),
+		listFlag("layout-file", "read such layouts from `FILE`"))
+}
 
 // classes gathers the layouts of --layout-file and --layout.
 func (r *run) classes() (*format.Classes, error) {

@@ -12,8 +12,6 @@ import (
 	"splittool/internal/text"
 )
 
-const defaultParallel = 16
-
 func listCommand() command {
 	return command{
 		name:     "list",
@@ -28,13 +26,12 @@ func listCommand() command {
 			"list webhdfs://nn1:9870/user/etl/.staging --older-than 30d --format csv",
 		},
 		formats: []string{"table", "json", "csv"},
-		flags: []cli.Flag{
+		flags: layoutFlags(
 			&cli.StringFlag{Name: "older-than", Usage: "only jobs untouched for `AGE`: 90m, 12h, 7d, 2w"},
 			&cli.StringFlag{Name: "newer-than", Usage: "only jobs touched within `AGE`"},
 			listFlag("user", "only the jobs of `USER`"),
 			listFlag("job", "only the job with this job, application or task `ID`"),
-			&cli.StringFlag{Name: "parallel", Usage: "read `N` directories at a time", DefaultText: fmt.Sprint(defaultParallel)},
-		},
+			&cli.StringFlag{Name: "parallel", Usage: "read `N` directories at a time", Value: "16"}),
 		run: runList,
 	}
 }
@@ -75,7 +72,9 @@ func runList(r *run) error {
 
 func (r *run) survey() (*list.Survey, error) {
 	parallel, err := r.positive("parallel")
-	survey := &list.Survey{Now: time.Now(), Parallel: min(cmp.Or(parallel, defaultParallel), 1000)}
+	classes, layoutErr := r.classes()
+	err = cmp.Or(err, layoutErr)
+	survey := &list.Survey{Now: time.Now(), Parallel: min(parallel, 1000), Classes: classes}
 	survey.Progress = func(stage string, done, total int) { r.progress.set(stage, int64(done), int64(total), false) }
 	age := func(flag string) time.Duration {
 		age, problem := list.ParseAge(r.String(flag))

@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"io"
+	"strings"
 
 	"splittool/format"
 	"splittool/internal/staging"
@@ -19,19 +20,12 @@ type oddities struct {
 	inferred int
 	ended    bool
 	stale    <-chan []string
-	trailing [2]int64 // where trailing bytes start in each file, if they do
 }
 
 func (o *oddities) Next() (*format.Split, error) {
 	s, err := o.Source.Next()
-	if err == io.EOF && !o.ended {
+	if err == io.EOF {
 		o.ended = true
-		split, meta := o.Rest()
-		for i, file := range []*staging.File{o.job.Split, o.job.Meta} {
-			if offset := []int64{split.Offset, meta.Offset}[i]; file != nil && offset < file.Size() {
-				o.trailing[i] = offset
-			}
-		}
 	}
 	if err != nil {
 		return nil, err
@@ -64,7 +58,7 @@ func (o *oddities) tell(r *run) {
 		splits := text.Count(o.counts[note.Code], "split")
 		switch note.Code {
 		case format.UnknownClass:
-			r.say("note: ", "no layout is known for "+note.Found+", so "+splits+" stayed raw bytes; --layout can describe it")
+			r.say("note: ", "no layout is known for "+note.Found+", so "+splits+" stayed raw bytes; "+o.layoutAdvice(note.Found))
 		case format.LayoutMismatch:
 			r.warn("%s stayed raw bytes, not fitting the class's layout: %v", splits, &note)
 		default:
@@ -77,14 +71,34 @@ func (o *oddities) tell(r *run) {
 	if !o.ended {
 		return
 	}
-	for i, file := range []*staging.File{o.job.Split, o.job.Meta} {
-		if at := o.trailing[i]; at > 0 {
-			r.warn("%s: offset %d: %s after the last split", file.Name, at, text.Count(file.Size()-at, "more byte"))
-		}
-	}
+	split, meta := o.Rest()
+	tellTrailing(r, o.job.Split, split)
+	tellTrailing(r, o.job.Meta, meta)
 	for _, stale := range <-o.stale {
 		r.warn("%s", stale)
 	}
+}
+
+func tellTrailing(r *run, file *staging.File, rest format.Remainder) {
+	switch {
+	case file == nil:
+	case rest.Offset < file.Size():
+		r.warn("%s: offset %d: %s after the last split", file.Name, rest.Offset, text.Count(file.Size()-rest.Offset, "more byte"))
+	case file.Size() < 0: // a stream, which need not end
+		if n, _ := rest.Read(make([]byte, 1)); n > 0 {
+			r.warn("%s: offset %d: more bytes after the last split", file.Name, rest.Offset)
+		}
+	}
+}
+
+// layoutAdvice catches a layout that was given under the short name that the table shows.
+func (o *oddities) layoutAdvice(class string) string {
+	for _, defined := range o.job.Classes.Defined() {
+		if strings.EqualFold(text.ShortClass(defined.Name), text.ShortClass(class)) {
+			return "the layout of " + defined.Name + " is unused, since a class goes by its whole name"
+		}
+	}
+	return "--layout can describe it"
 }
 
 func alsoIn(others int) string {

@@ -3,7 +3,6 @@ package cli
 import (
 	"fmt"
 	"io"
-	"os"
 	"strings"
 
 	"splittool/internal/repair"
@@ -19,6 +18,7 @@ func repairCommand() command {
 		about: "Rebuilds job.splitmetainfo from job.split, keeping the hosts that survive, and corrects headers,\n" +
 			"names, sidecars and the map count. The original is never changed. Whatever loses or could\n" +
 			"alter input needs --force.",
+		surplus: "the directory for the copy goes after -o",
 		examples: []string{
 			"repair job_1766620800000_0002 --dry-run",
 			"repair job_1766620800000_0002 -o mended",
@@ -41,7 +41,7 @@ func runRepair(r *run) error {
 	if err != nil {
 		return err
 	}
-	out.Inputs = job.Files()
+	out.Inputs = r.inputs(job)
 	plan, err := repair.New(job)
 	refused := err == nil && len(plan.Risks) > 0 && !r.Bool("force")
 	switch {
@@ -61,17 +61,18 @@ func runRepair(r *run) error {
 		return err
 	}
 	if _, err = io.WriteString(r.out, r.describeRepair(plan, out.Path, refused)); refused {
-		return invalid{fmt.Errorf("nothing was written: %s needs --force, since input would be lost or could differ", job.Name)}
+		return invalid{fmt.Errorf("mending %s needs --force, since input would be lost or could differ; nothing was written", job.Name)}
 	}
 	return err
 }
 
 func writeMended(plan *repair.Plan, out staging.Output) error {
-	if home := plan.Job.Home(); home != nil && home.IsLocal() {
-		from, _ := home.Stat()
-		if to, err := os.Stat(out.Path); err == nil && os.SameFile(from, to) {
-			return fmt.Errorf("%s is the input, which is never changed; write somewhere else", out.Path)
-		}
+	if home := plan.Job.Home(); home != nil && plan.Job.Document == nil {
+		out.Inputs = append(out.Inputs, *home)
+	}
+	other, _ := staging.FindFile(staging.Local(out.Path).Join(staging.ConfFile))
+	if own, _ := plan.Job.ConfFile(); other != nil && own == nil {
+		plan.Left = append(plan.Left, other.Name+" was there already, and may be another job's")
 	}
 	return out.WriteDir(func(dir string) error {
 		if err := plan.Write(dir); err != nil {

@@ -181,10 +181,10 @@ func difference(a, b split, hosts bool) string {
 	switch {
 	case a.class != b.class:
 		return "class"
+	case a.length != b.length && a.length != unknownLength && b.length != unknownLength:
+		return "input_length"
 	case a.details != b.details:
 		return "fields"
-	case a.length != b.length:
-		return "input_length"
 	case hosts && a.hosts != b.hosts:
 		return "hosts"
 	}
@@ -214,9 +214,12 @@ func (c *Comparison) compareClasses(d *Diff) {
 	slices.SortFunc(d.Classes, func(x, y ClassChange) int { return cmp.Or(y.A-x.A, strings.Compare(x.Class, y.Class)) })
 }
 
-func taskOf(index *int) string {
-	if index == nil {
-		return "-"
+func (s SplitChange) describe() string {
+	switch {
+	case s.A == nil:
+		return text.Task(*s.B) + " of B"
+	case s.B == nil:
+		return text.Task(*s.A) + " of A"
 	}
-	return text.Task(*index)
+	return text.Task(*s.A) + " -> " + text.Task(*s.B)
 }

@@ -5,6 +5,7 @@ package diff
 import (
 	"cmp"
 	"hash/maphash"
+	"math"
 	"slices"
 	"strings"
 
@@ -38,9 +39,11 @@ type Side struct {
 // A split is reduced to hashes, so that a million fit in little memory.
 type split struct {
 	reads, class, details, hosts uint64
-	length                       int64 // what the entry says beyond what the body does
+	length                       int64 // unknownLength if nothing says
 	index, file                  int32 // the first that it reads, or -1
 }
+
+const unknownLength = math.MinInt64
 
 type span struct {
 	file          int32
@@ -56,27 +59,30 @@ func New() *Comparison {
 
 // Add takes one of the side's splits.
 func (side *Side) Add(s *format.Split) error {
-	reduced := split{index: int32(s.Index), file: -1, class: maphash.String(side.seed, s.Class)}
-	if s.Unit != format.UnknownUnit {
-		reduced.length = s.InputLength - s.Length
+	reduced := split{index: int32(s.Index), file: -1, class: maphash.String(side.seed, s.Class), length: unknownLength}
+	if s.HasLength {
+		reduced.length = s.InputLength
 	}
 	var bytes int64
-	// Sums make the order of ranges and of hosts immaterial.
-	for _, in := range s.Inputs {
+	// Sums make the order of ranges and of hosts immaterial, but for the sides of a join.
+	for i, in := range s.Inputs {
 		sp := span{side.id(in.Path), in.Start, in.Length}
 		if side.spans = append(side.spans, sp); reduced.file < 0 {
 			reduced.file = sp.file
 		}
 		reduced.reads += maphash.Comparable(side.seed, sp)
+		if i > 0 && strings.HasSuffix(s.Class, ".CompositeInputSplit") {
+			reduced.details += uint64(i) * maphash.Comparable(side.seed, sp)
+		}
 		bytes = tally.Sum(bytes, in.Length)
 	}
 	for _, host := range s.Locations {
 		reduced.hosts += maphash.String(side.seed, host)
 	}
 	if len(s.Inputs) > 0 {
-		reduced.details = side.details(s.Fields)
+		reduced.details += side.details(s.Fields)
 	} else {
-		side.contents[reduced.index] = contents(s)
+		side.contents[reduced.index], reduced.details = contents(s), uint64(s.Length)
 		reduced.reads = maphash.String(side.seed, side.contents[reduced.index])
 	}
 	side.bytes, side.splits = tally.Sum(side.bytes, bytes), append(side.splits, reduced)
@@ -115,16 +121,17 @@ func contents(s *format.Split) string {
 	case s.Raw:
 		return "raw bytes " + format.Field{Kind: format.Bytes, Text: s.Body}.String()
 	}
-	return format.Field{Kind: format.Struct, Fields: withoutHosts(s.Details())}.String()
+	return format.Field{Kind: format.Struct, Fields: lasting(s.Details())}.String()
 }
 
-// withoutHosts drops where the data lay, which changes between any two runs: HBase keeps that in
-// the split, for a snapshot within the bytes of its region.
-func withoutHosts(fields []format.Field) []format.Field {
+// lasting drops what changes between any two runs over the same rows. HBase keeps in the split where
+// they lay, for a snapshot within the bytes of its region, and how large they were.
+func lasting(fields []format.Field) []format.Field {
+	rows := slices.ContainsFunc(fields, func(f format.Field) bool { return f.Name == "start_row" })
 	var kept []format.Field
 	for _, f := range fields {
-		if f.Name != "host" && f.Name != "hosts" && (f.Name != "region" || f.Kind != format.Bytes) {
-			f.Fields = withoutHosts(f.Fields)
+		if f.Name != "host" && f.Name != "hosts" && (!rows || f.Name != "region" && f.Name != "length") {
+			f.Fields = lasting(f.Fields)
 			kept = append(kept, f)
 		}
 	}

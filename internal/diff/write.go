@@ -44,7 +44,7 @@ func (d *Diff) WriteText(w io.Writer, width int, paint text.Palette) error {
 	}
 	for _, s := range d.Splits {
 		if s.Change != "class" || d.Classes == nil { // or said above, once
-			l.add(s.Change, taskOf(s.A)+" -> "+taskOf(s.B), s.Reads)
+			l.add(s.Change, s.describe(), s.Reads)
 		}
 	}
 	return l.close()
@@ -78,6 +78,9 @@ func (d *Diff) summary() string {
 		if noun, verb, _ := strings.Cut(kind[0], " "); counts[kind[0]] > 0 {
 			parts = append(parts, text.Count(counts[kind[0]], noun)+" "+cmp.Or(kind[1], verb))
 		}
+	}
+	if d.Matched == 0 {
+		return strings.Join(parts, ", ") + ". No split reads the same input in both."
 	}
 	return fmt.Sprintf("%s. In both, %s the same input.", strings.Join(parts, ", "),
 		text.Count(d.Matched, "split")+map[bool]string{true: " reads", false: " read"}[d.Matched == 1])
@@ -136,7 +139,7 @@ func (l *lister) close() error {
 	t := table.New(l.w, 3)
 	for _, row := range l.rows {
 		if l.width > 0 {
-			row[2] = text.Elide(row[2], max(l.width-l.widest-2*table.Gap, 30))
+			row[2] = text.ElidePath(row[2], max(l.width-l.widest-2*table.Gap, 30))
 		}
 		if err = cmp.Or(err, t.Row(row...)); err != nil {
 			return err

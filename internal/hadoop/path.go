@@ -30,6 +30,12 @@ func Scheme(path string) string {
 	return strings.ToLower(scheme)
 }
 
+// Authority returns a path's host and port, or "".
+func Authority(path string) string {
+	_, authority, _, _ := splitPath(path)
+	return authority
+}
+
 // Unqualified returns a path without its scheme and authority.
 func Unqualified(path string) string {
 	_, _, rest, _ := splitPath(path)

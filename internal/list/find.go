@@ -68,16 +68,15 @@ func (s *Survey) find(root staging.Place) (haul, error) {
 	} else if !info.IsDir() {
 		return haul{}, fmt.Errorf("%s is not a directory; give a %s directory or a staging root", root, stagingDir)
 	}
-	if found, ok, err := s.recognize(root, info); ok || err != nil {
-		return found, err
+	all, done, err := s.recognize(root, info)
+	if done || err != nil {
+		return all, err
 	}
 	entries, err := root.ReadDir()
 	if err != nil {
 		return haul{}, err
 	}
 	slices.SortStableFunc(entries, byID)
-
-	var all haul
 	err = inOrder(entries, s.Parallel, func(entry fs.DirEntry) (haul, error) {
 		dir := root.Join(entry.Name())
 		info, err := describe(dir, entry)
@@ -100,8 +99,9 @@ func (s *Survey) find(root staging.Place) (haul, error) {
 	return all, err
 }
 
-// recognize searches dir if it is a job, a .staging directory or a user's directory.
-func (s *Survey) recognize(dir staging.Place, info fs.FileInfo) (found haul, ok bool, err error) {
+// recognize searches dir if it is a job, a .staging directory or a user's directory. It is done
+// unless that is only a guess, from the files in it.
+func (s *Survey) recognize(dir staging.Place, info fs.FileInfo) (found haul, done bool, err error) {
 	name := dir.Base()
 	if name == stagingDir {
 		found, err = s.searchStaging(dir, info)
@@ -123,7 +123,7 @@ func (s *Survey) recognize(dir staging.Place, info fs.FileInfo) (found haul, ok 
 		user = userOf(dir.Dir().Dir())
 	}
 	s.consider(&found, dir, info, user)
-	return found, true, nil
+	return found, isJobID(name), nil
 }
 
 // holdsJobFiles recognizes a job that was copied under another name.
@@ -142,10 +142,10 @@ func (s *Survey) searchStaging(dir staging.Place, info fs.FileInfo) (found haul,
 	if !s.hasUser(user) {
 		return found, nil
 	}
-	if note, wrong := checkOwner(dir, info, user); wrong {
+	entries, err := s.entries(dir)
+	if note, wrong := checkOwner(dir, info, user); wrong && (s.IDs == nil || len(entries) > 0 || err != nil) {
 		found.notes = append(found.notes, note)
 	}
-	entries, err := s.entries(dir)
 	if err != nil {
 		return found, err
 	}

@@ -43,7 +43,7 @@ func (p *jsonPrinter) Finish(sum Summary) error {
 // CSV returns a printer of a heading and the rows, with the same names as JSON has.
 func CSV(w io.Writer) Printer {
 	p := csvPrinter{csv.NewWriter(w)}
-	_ = p.w.Write(strings.Fields("id user name modified age_seconds size files splits health findings reason path")) // buffered
+	_ = p.w.Write(strings.Fields("id user name modified age_seconds size files splits health finding_codes reason path")) // buffered
 	return p
 }
 

@@ -21,7 +21,7 @@ type Row struct {
 	Files      int64     `json:"files"`
 	Splits     *int64    `json:"splits"` // nil if there is no split file to count them in
 	Health     string    `json:"health"`
-	Findings   []string  `json:"findings"` // the codes of check's errors and warnings, worst first
+	Findings   []string  `json:"finding_codes"` // the codes of check's errors and warnings, worst first
 	Reason     Reason    `json:"reason"`
 	Path       string    `json:"path"`
 }

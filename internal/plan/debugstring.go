@@ -86,7 +86,7 @@ func readDebugString(paste string, opts Options) (*Plan, error) {
 	}
 	for _, s := range jobs[0].submitted {
 		if s.kind == shuffleMap {
-			s.fate, s.reason = mayRun, "unknown: it is if an earlier job wrote its shuffle output"
+			s.fate, s.reason = mayRun, "only if an earlier job wrote its shuffle output, which is unknown"
 		}
 	}
 	return &Plan{

@@ -138,7 +138,7 @@ func TestBadLogs(t *testing.T) {
 		{"{\n  \"Event\": \"SparkListenerLogStart\"\n}\n", "line 1: expected one event on each line"},
 		{strings.Replace(log, `"Parent IDs":[0],"Details"`, `"Parent IDs":[7],"Details"`, 1), "job 0, stage 1: unknown parent"},
 		{strings.Replace(log, `"Parent IDs":[],"Storage`, `"Parent IDs":[3],"Storage`, 1), "job 0, stage 0: cycle: RDD 0"},
-		{strings.Replace(log, `"Job ID":0`, `"Job ID":"0"`, 1), "line 6: /Job ID: expected a whole number"},
+		{strings.Replace(log, `"Job ID":0`, `"Job ID":"0"`, 1), `line 6: ."Job ID": expected a whole number`},
 	} {
 		t.Run(c[1], func(t *testing.T) { refused(t, c[0], c[1]) })
 	}

@@ -59,6 +59,7 @@ type lineage struct {
 	docs     map[*rdd]*rddDoc
 	shuffles map[int]*shuffle
 	resized  map[*rdd]bool // by [Options.Splits], to another count than the document gives
+	doubts   []string
 }
 
 func readLineage(data []byte, opts Options) (*Plan, cost, error) {
@@ -70,7 +71,7 @@ func readLineage(data []byte, opts Options) (*Plan, cost, error) {
 		return nil, cost{}, invalid(`a lineage document needs from 1 to %s "rdds"; this one has %s`,
 			text.Number(maxRDDs), text.Number(len(doc.RDDs)))
 	}
-	l := lineage{map[int]*rdd{}, map[*rdd]*rddDoc{}, map[int]*shuffle{}, map[*rdd]bool{}}
+	l := lineage{map[int]*rdd{}, map[*rdd]*rddDoc{}, map[int]*shuffle{}, map[*rdd]bool{}, nil}
 	rdds, err := l.link(doc.RDDs)
 	if err != nil {
 		return nil, cost{}, err
@@ -78,7 +79,7 @@ func readLineage(data []byte, opts Options) (*Plan, cost, error) {
 	if err := l.size(rdds, opts.Splits); err != nil {
 		return nil, cost{}, err
 	}
-	requests, err := l.requests(doc)
+	requests, err := l.requests(doc, rdds)
 	if err != nil {
 		return nil, cost{}, err
 	}
@@ -86,7 +87,7 @@ func readLineage(data []byte, opts Options) (*Plan, cost, error) {
 	if err != nil {
 		return nil, spent, err
 	}
-	return &Plan{title: "Spark lineage", jobs: jobs}, spent, nil
+	return &Plan{title: "Spark lineage", jobs: jobs, Warnings: append(l.doubts, misnamed(rdds)...)}, spent, nil
 }
 
 // link makes the RDDs and returns them parents first.
@@ -95,7 +96,7 @@ func (l *lineage) link(docs []rddDoc) ([]*rdd, error) {
 	for i := range docs {
 		doc := &docs[i]
 		if doc.ID == nil || *doc.ID < 0 {
-			return nil, invalid(`/rdds/%d: expected an "id" of 0 or more`, i)
+			return nil, invalid(`.rdds[%d]: expected an "id" of 0 or more`, i)
 		}
 		if l.byID[*doc.ID] != nil {
 			return nil, invalid("RDD %d is listed twice", *doc.ID)
@@ -128,7 +129,8 @@ func (l *lineage) dep(doc depDoc) (dep, error) {
 	case l.byID[*doc.Parent] == nil:
 		return dep{}, invalid(`unknown parent: "rdds" has no RDD %d`, *doc.Parent)
 	case (doc.Map != nil) != (kind == mapped):
-		return dep{}, invalid(`"kind": "narrow" and "map" go together`)
+		return dep{}, invalid(`"kind": "narrow" and "map" go together: "map" lists the parent's partitions that each one reads, ` +
+			`as in [[0, 1], [2]]. For a map or a filter, leave "kind" out`)
 	case kind != ranged && cmp.Or(doc.InStart, doc.OutStart, doc.Length) != nil:
 		return dep{}, invalid(`"in_start", "out_start" and "length" need "kind": "range"`)
 	case doc.Shuffle != nil && (kind != wide || *doc.Shuffle < 0):
@@ -151,8 +153,12 @@ func (l *lineage) dep(doc depDoc) (dep, error) {
 }
 
 // requests returns the document's jobs or, without any, one over all of its final RDD.
-func (l *lineage) requests(doc lineageDoc) ([]request, error) {
-	final := valueOr(doc.Final, *doc.RDDs[len(doc.RDDs)-1].ID)
+func (l *lineage) requests(doc lineageDoc, rdds []*rdd) ([]request, error) {
+	ends := ends(doc.RDDs, rdds)
+	final := valueOr(doc.Final, ends[len(ends)-1])
+	if len(ends) > 1 && doc.Final == nil && len(doc.Jobs) == 0 {
+		l.doubts = append(l.doubts, fmt.Sprintf(`nothing reads RDD %d, and it is not planned: the job ends at RDD %d unless "final" says otherwise`, ends[0], final))
+	}
 	if l.byID[final] == nil {
 		return nil, invalid(`"final": "rdds" has no RDD %d`, final)
 	}
@@ -164,7 +170,7 @@ func (l *lineage) requests(doc lineageDoc) ([]request, error) {
 	for i, j := range doc.Jobs {
 		req := request{id: valueOr(j.ID, i), rdd: l.byID[valueOr(j.RDD, final)], partitions: j.Partitions}
 		if req.id < 0 || listed[req.id] {
-			return nil, invalid(`/jobs/%d: expected an "id" of 0 or more that no other job has`, i)
+			return nil, invalid(`.jobs[%d]: expected an "id" of 0 or more that no other job has`, i)
 		}
 		listed[req.id] = true
 		if req.rdd == nil {

@@ -61,12 +61,12 @@ func TestBadLineage(t *testing.T) {
 		{after(`"partitions": -1`), "RDD 1 has -1 partitions"},
 		{after(`"partitions": 2000000000`), "too large to plan"},
 		{after(`"class": "HadoopRDD"`), "--splits 1=INPUT"},
-		{after("\n\"partitions\": \"2\""), "line 2: /rdds/1/partitions: expected a whole number"},
-		{after(`"hosts": ["a"]`), "/rdds/1/hosts/0: expected a list"},
-		{after(`"parents": [0]`), "/rdds/1/parents: unknown key; expected id, class, "},
+		{after("\n\"partitions\": \"2\""), "line 2: .rdds[1].partitions: expected a whole number"},
+		{after(`"hosts": ["a"]`), ".rdds[1].hosts[0]: expected a list"},
+		{after(`"parents": [0]`), ".rdds[1].parents: unknown key; expected id, class, "},
 		{after(`"id": 2`), "duplicate"},
 		{`{"rdds": [{"id": 0}, {"id": 0}]}`, "RDD 0 is listed twice"},
-		{`{"rdds": [{}]}`, `/rdds/0: expected an "id"`},
+		{`{"rdds": [{}]}`, `.rdds[0]: expected an "id"`},
 		{`{"final": 3, "rdds": [{"id": 0, "partitions": 1}]}`, `"final": "rdds" has no RDD 3`},
 		{"{\"rdds\": [\n{\"id\": 0,", "line 2: the JSON is cut off"},
 		{"\n\n{\"rdds\": [\n{\"id\": 0,}]}", "line 4: not JSON"},
@@ -75,7 +75,7 @@ func TestBadLineage(t *testing.T) {
 		{jobs(`{"rdd": 5}`), `job 0: "rdds" has no RDD 5`},
 		{jobs(`{"partitions": [2]}`), "job 0 asks for partition 2, but RDD 0 has 2 partitions"},
 		{jobs(`{"partitions": [1, 0, 1]}`), "partition 1 of RDD 0 twice"},
-		{jobs(`{"id": 1}, {}`), "/jobs/1"},
+		{jobs(`{"id": 1}, {}`), ".jobs[1]"},
 		{" \n", "empty"},
 	} {
 		t.Run(c[1], func(t *testing.T) { refused(t, c[0], c[1]) })
@@ -139,4 +139,19 @@ func TestCacheIsFilledWhenAStageFinishes(t *testing.T) {
 		}
 	}
 	same(t, []string{"input", "input", "none", "cache"}, got)
+}
+
+func TestLineageAsPeopleWriteIt(t *testing.T) {
+	for doc, want := range map[string]string{
+		`{"id": 1, "deps": [{"parent": 0, "kind": "shuffle"}]}, {"id": 0, "partitions": 3}`:                  "2 stages, 6 tasks",
+		`{"id": 0, "partitions": 3}, {"id": 1, "class": "ShuffledRDD", "deps": [{"parent": 0}]}`:             `its dependencies have "kind": "shuffle"`,
+		`{"id": 0, "partitions": 3}, {"id": 1, "class": "UnionRDD", "deps": [{"parent": 0}, {"parent": 0}]}`: `"kind": "range"`,
+		`{"id": 0, "partitions": 3}, {"id": 1, "partitions": 2}`:                                             "nothing reads RDD 0",
+	} {
+		p, err := Read(strings.NewReader(`{"rdds": [`+doc+`]}`), Options{Tasks: true})
+		if err != nil {
+			t.Fatal(err)
+		}
+		contains(t, textOf(t, p)+strings.Join(p.Warnings, "\n"), want)
+	}
 }

@@ -47,11 +47,7 @@ func reads(s *format.Split) []string {
 	if ranges != nil {
 		return ranges
 	}
-	words := []string{strings.Clone(text.ShortClass(s.Class))}
-	for _, f := range s.Details() {
-		words = append(words, f.Name+"="+f.String())
-	}
-	return []string{strings.Join(words, " ")}
+	return []string{text.ShortClass(s.Class) + " " + format.Field{Kind: format.Struct, Fields: s.Details()}.String()}
 }
 
 // A phase stands in for the RDDs that a MapReduce stage does not have.

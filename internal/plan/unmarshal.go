@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"io"
 	"reflect"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"splittool/internal/jsonout"
 	"splittool/internal/text"
 )
 
@@ -34,10 +36,11 @@ func unmarshal(data []byte, v any, line int, opts ...json.Options) error {
 		return invalid("line %d: not JSON: %v", lineOf(e.ByteOffset), e.Err)
 	}
 	if e, ok := errors.AsType[*json.SemanticError](err); ok {
+		path := cmp.Or(jsonout.Path(slices.Collect(e.JSONPointer.Tokens())), ".")
 		if errors.Is(e, json.ErrUnknownName) {
-			return invalid("line %d: %s: unknown key; expected %s", lineOf(e.ByteOffset), e.JSONPointer, keysOf(e.GoType))
+			return invalid("line %d: %s: unknown key; expected %s", lineOf(e.ByteOffset), path, keysOf(e.GoType))
 		}
-		return invalid("line %d: %s: expected %s", lineOf(e.ByteOffset), cmp.Or(e.JSONPointer, "/"), jsonTypes[e.GoType.Kind()])
+		return invalid("line %d: %s: expected %s", lineOf(e.ByteOffset), path, jsonTypes[e.GoType.Kind()])
 	}
 	return err
 }

@@ -52,7 +52,7 @@ func (p *Plan) chooseEntries() {
 		p.Lost = append(p.Lost, fmt.Sprintf("the length of %s, now 0: tasks do not use it", tasks(unmeasured)))
 	}
 	if len(p.Changes) == 0 && len(p.Strays)+len(p.Unreferenced) > 0 {
-		p.change("make the entries of %s anew", tasks(p.Unreferenced))
+		p.change("rebuild the entries of %s", tasks(p.Unreferenced))
 	}
 }
 

@@ -133,6 +133,10 @@ func (p *Plan) accountForInput() {
 	case counted > len(p.Records):
 		p.risk("keep only the %s of job.split, although %s counts %d: the input of %s may be lost",
 			text.Count(len(p.Records), "record"), witness, counted, text.Task(len(p.Records))+" and later tasks")
+	case p.Unchecked() && len(p.Strays) > 0 && !p.Foreign && p.Wrapped() < 0:
+		p.risk("keep the records of %s, which are not where their entries say, and whose bodies cannot be checked for an edit", tasks(p.Strays))
+	case p.Excused > 0 && (p.Job.Meta == nil || p.Meta.Err != nil || p.Foreign):
+		p.risk("keep %s that do not fit their class's layout, with no entries to show that they are whole", text.Count(p.Excused, "record"))
 	case inferred && counted != len(p.Records):
 		p.risk("trust the inferred boundaries of %s, since no count confirms them (--layout would)", text.Count(len(p.Records), "record"))
 	}
@@ -154,7 +158,7 @@ func (p *Plan) witness() (count int, source string) {
 		return len(p.Records), format.MetaFile // any entry without a record is a stray
 	case hasMaps:
 		return int(maps), staging.ConfFile
-	case p.Job.Meta != nil && !p.Foreign && p.Meta.Err.Field != "" && p.Meta.Header.Count >= 0:
+	case p.Job.Meta != nil && !p.Foreign && p.Meta.Header.Count >= 0 && (p.Meta.Err.Field != "" || p.Meta.Header.Count <= survey.ImplausibleCount):
 		return p.Meta.Header.Count, format.MetaFile
 	}
 	return -1, ""
@@ -176,6 +180,9 @@ func (p *Plan) describeChanges() {
 	}
 	if maps, ok := p.conf.Int(staging.KeyMaps); ok && maps != int64(len(p.splits)) {
 		p.change("set %s in job.xml to %d, from %d", staging.KeyMaps, len(p.splits), maps)
+		if missing := maps - int64(len(p.splits)); missing > 0 && len(p.Risks) == 0 {
+			p.Lost = append(p.Lost, fmt.Sprintf("the %s that only job.xml counts, unless left out on purpose or of another job", text.Count(missing, "split")))
+		}
 	}
 	switch {
 	case p.Split.Header.SingleFile:
@@ -183,13 +190,13 @@ func (p *Plan) describeChanges() {
 			p.change("leave out job.splitmetainfo, which does not go with the single file of Hadoop 0.20")
 		}
 	case p.Job.Meta == nil || p.Foreign || p.Meta.Err != nil && p.Counted == 0:
-		p.change("make job.splitmetainfo anew from the %s of job.split", text.Count(len(p.splits), "record"))
+		p.change("rebuild job.splitmetainfo from the %s of job.split", text.Count(len(p.splits), "record"))
 	case p.Meta.Err != nil && p.Meta.Header.Count < 0:
 		p.change("correct the header of job.splitmetainfo")
 	case p.Meta.Header.Count != len(p.splits):
 		p.change("correct the count in job.splitmetainfo to %d, from %d", len(p.splits), p.Meta.Header.Count)
 	case p.Meta.Err != nil:
-		p.change("make the entries from %s on anew", text.Task(p.Counted))
+		p.change("rebuild the entries of %s and later tasks", text.Task(p.Counted))
 	case p.Meta.Trailing > 0 || len(p.Entries) > p.Counted:
 		p.change("cut the trailing bytes off job.splitmetainfo")
 	case len(p.Meta.Notes) > 0:

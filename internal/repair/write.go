@@ -6,9 +6,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
-	"slices"
-	"strings"
 
 	"splittool/format"
 	"splittool/internal/sidecar"
@@ -97,73 +94,4 @@ func (p *Plan) writeConf(dir string) error {
 		}
 		return file.CopyTo(w)
 	})
-}
-
-// CopyRest copies the job's other files into dir, passing over the directories in skip. If the job
-// was named by one of its files, or lies in a container, only what Hadoop stages is its own.
-func (p *Plan) CopyRest(dir string, skip ...string) error {
-	home := p.Job.Home()
-	if home == nil || p.Job.Alone {
-		return nil
-	}
-	staged := regexp.MustCompile(`^\.?(job\.jar|libjars|files|archives|log4j|COMMIT_[A-Z]+|job_.*(\.jhist|_conf\.xml))(\.crc)?$`)
-	whole := home == p.Job.Dir && home.String() == p.Job.Name
-	c := copier{}
-	for _, path := range append(skip, dir) {
-		if info, err := os.Stat(path); err == nil {
-			c.skip = append(c.skip, info)
-		}
-	}
-	return c.tree(*home, dir, func(name string) bool {
-		own := strings.TrimSuffix(strings.TrimPrefix(name, "."), ".crc")
-		mended := own == format.SplitFile || own == format.MetaFile || own == staging.ConfFile
-		return !mended && (whole || staged.MatchString(name))
-	})
-}
-
-type copier struct {
-	skip []os.FileInfo // directories not to enter: the output, and those that a link could lead back to
-}
-
-func (c copier) tree(from staging.Place, to string, wanted func(name string) bool) error {
-	info, err := from.Stat()
-	if err != nil {
-		return err
-	}
-	if !info.IsDir() {
-		return copyFile(from, to, info)
-	}
-	if slices.ContainsFunc(c.skip, func(seen os.FileInfo) bool { return os.SameFile(seen, info) }) {
-		return nil
-	}
-	c.skip = append(slices.Clip(c.skip), info)
-	entries, err := from.ReadDir()
-	if err = cmp.Or(err, os.MkdirAll(to, 0o700), os.Chmod(to, info.Mode().Perm()|0o700)); err != nil {
-		return err
-	}
-	for _, entry := range entries {
-		if name := entry.Name(); wanted(name) && !staging.IsPartial(name) && filepath.IsLocal(name) {
-			if err := c.tree(from.Join(name), filepath.Join(to, name), func(string) bool { return true }); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func copyFile(from staging.Place, to string, info os.FileInfo) error {
-	if !info.Mode().IsRegular() {
-		return nil
-	}
-	in, err := from.Open()
-	if err != nil {
-		return err
-	}
-	defer func() { _ = in.Close() }()
-	out, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, info.Mode().Perm()|0o600)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(out, in)
-	return cmp.Or(err, out.Close())
 }

@@ -176,6 +176,17 @@ func (c *Conf) Int(key string) (n int64, ok bool) {
 	return n, err == nil
 }
 
+// Bytes returns a property that is a number with or without a binary prefix, such as 128m.
+func (c *Conf) Bytes(key string) (n int64, ok bool) {
+	value := strings.ToLower(c.Get(key))
+	digits := strings.TrimRight(value, "kmgt")
+	if len(value)-len(digits) != 1 {
+		return c.Int(key)
+	}
+	n, err := strconv.ParseInt(digits, 10, 23)
+	return n << (10 * (1 + strings.Index("kmgt", value[len(digits):]))), err == nil
+}
+
 // Bool reports whether a property is true.
 func (c *Conf) Bool(key string) bool { return strings.EqualFold(c.Get(key), "true") }
 

@@ -55,7 +55,7 @@ func FindJob(place Place, alone bool) (*Job, error) {
 		return nil, err
 	}
 	job := loneJob(file, name)
-	if job.Alone = alone || !named; file.Place != nil {
+	if job.Alone = alone || !named || file.Place == nil; file.Place != nil {
 		job.Dir = new(place.Dir())
 	}
 	return job, nil
@@ -117,6 +117,47 @@ func (j *Job) Files() []*File {
 		}
 	}
 	return files
+}
+
+// Places returns all that the job is read from: its files, their sidecars and their directories.
+func (j *Job) Places() []Place {
+	var places []Place
+	for _, f := range append(j.Files(), j.Document) {
+		if f != nil && f.Place != nil {
+			places = append(places, *f.Place)
+		}
+	}
+	if j.Dir != nil && !j.Alone {
+		places = append(places, j.Home().Join(ConfFile))
+	}
+	for _, file := range places {
+		places = append(places, file.Dir().Join(format.ChecksumName(file.Base())))
+	}
+	if j.Dir != nil && j.Document == nil {
+		places = append(places, *j.Dir)
+	}
+	return places
+}
+
+// HoldsJobs reports whether the job's directory is rather one above some jobs.
+func (j *Job) HoldsJobs() bool {
+	const looked = 20 // into, of the directories with other names
+	entries, _ := j.Dir.ReadDir()
+	for i, entry := range entries {
+		if !entry.IsDir() {
+			continue
+		} else if strings.HasPrefix(entry.Name(), "job_") || entry.Name() == ".staging" {
+			return true
+		}
+		for _, name := range []string{format.SplitFile, ".staging"} {
+			if i >= looked || IsPartial(entry.Name()) {
+				break
+			} else if _, err := j.Dir.Join(entry.Name()).Join(name).Stat(); err == nil {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // Open opens one of the job's files for a pass that Watch sees.

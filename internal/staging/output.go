@@ -10,53 +10,15 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"splittool/format"
 )
-
-// Work in progress has this prefix. What a kill leaves behind is known by it.
-const partialPrefix = ".splittool-partial-"
-
-// ErrExists means that output would replace something, and that was not allowed.
-var ErrExists = errors.New("already exists; use --overwrite to replace it")
-
-// temporary lists what Cleanup removes. Its lock is also held while output is moved into place.
-var temporary struct {
-	sync.Mutex
-	paths []string
-}
-
-// TempDir makes a directory that [Cleanup] will remove, in parent or the system's usual place.
-func TempDir(parent string) (string, error) {
-	temporary.Lock()
-	defer temporary.Unlock()
-	dir, err := os.MkdirTemp(parent, partialPrefix)
-	if err == nil {
-		temporary.paths = append(temporary.paths, dir)
-	} else if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		pathErr.Op, pathErr.Path = "write in", cmp.Or(parent, os.TempDir())
-	}
-	return dir, err
-}
-
-// Cleanup removes all temporary files. It waits for output that is being moved into place, and
-// calls then before any more can be.
-func Cleanup(then func()) {
-	temporary.Lock()
-	defer temporary.Unlock()
-	for _, path := range temporary.paths {
-		_ = os.RemoveAll(path)
-	}
-	temporary.paths = nil
-	then()
-}
 
 // An Output is a local file or directory that appears whole or not at all.
 type Output struct {
 	Path      string
 	Overwrite bool
-	Inputs    []*File // never to be replaced
+	Inputs    []Place // never to be replaced
 }
 
 // refuse says why path must not be written, if it must not.
@@ -66,13 +28,19 @@ func (o Output) refuse(path string) error {
 	} else if err != nil {
 		return err
 	}
-	if info, err := os.Stat(path); err == nil && slices.ContainsFunc(o.Inputs, func(f *File) bool {
-		return f != nil && f.Info != nil && os.SameFile(f.Info, info)
+	if err := o.spare(path); err != nil || o.Overwrite {
+		return err
+	}
+	return fmt.Errorf("%s already exists; use --overwrite to replace it", path)
+}
+
+// spare fails if path is one of the inputs, under any name.
+func (o Output) spare(path string) error {
+	if target, err := os.Stat(path); err == nil && slices.ContainsFunc(o.Inputs, func(input Place) bool {
+		info, err := os.Stat(input.String())
+		return input.IsLocal() && err == nil && os.SameFile(info, target)
 	}) {
 		return fmt.Errorf("%s is the input, which is never changed; write somewhere else", path)
-	}
-	if !o.Overwrite {
-		return fmt.Errorf("%s %w", path, ErrExists)
 	}
 	return nil
 }
@@ -116,15 +84,17 @@ func writeTo(path string, write func(io.Writer) error) error {
 // WriteDir has write fill a temporary directory, and then moves what that holds into place.
 // Other files in an existing directory stay as they are.
 func (o Output) WriteDir(write func(dir string) error) error {
-	path := filepath.Clean(o.Path)
+	path := filepath.Clean(Local(o.Path).String())
 	info, err := os.Stat(path)
 	exists := err == nil
 	parent := path
 	switch {
 	case exists && !info.IsDir():
 		return fmt.Errorf("%s is not a directory", path)
+	case filepath.Base(path) == format.SplitFile || filepath.Base(path) == format.MetaFile:
+		return fmt.Errorf("%s would be a directory; name the one that the files are to lie in", path)
 	case exists:
-		if err := cmp.Or(o.refuse(filepath.Join(path, format.SplitFile)), o.refuse(filepath.Join(path, format.MetaFile))); err != nil {
+		if err := cmp.Or(o.spare(path), o.refuse(filepath.Join(path, format.SplitFile)), o.refuse(filepath.Join(path, format.MetaFile))); err != nil {
 			return err
 		}
 	default:
@@ -151,38 +121,59 @@ func (o Output) WriteDir(write func(dir string) error) error {
 	return o.replace(path, work)
 }
 
+// A move is a rename that is yet to be made.
+type move struct{ from, to string }
+
+// merge lists the moves that take what lies in from into dir, and what that replaces into old.
+func (o Output) merge(from, dir, old string) (out, in []move, err error) {
+	entries, err := os.ReadDir(from)
+	if err = cmp.Or(err, o.spare(dir), os.Mkdir(old, 0o700)); err != nil {
+		return nil, nil, err
+	}
+	for _, entry := range entries {
+		source, target, aside := filepath.Join(from, entry.Name()), filepath.Join(dir, entry.Name()), filepath.Join(old, entry.Name())
+		info, missing := os.Lstat(target)
+		switch {
+		case missing == nil && info.IsDir() && entry.IsDir():
+			moreOut, moreIn, err := o.merge(source, target, aside)
+			if out, in = append(out, moreOut...), append(in, moreIn...); err != nil {
+				return nil, nil, err
+			}
+			continue
+		case missing == nil && info.IsDir():
+			return nil, nil, fmt.Errorf("%s is a directory, where a file is to go", target)
+		case missing == nil:
+			out = append(out, move{target, aside})
+		}
+		if err := o.refuse(target); err != nil {
+			return nil, nil, err
+		}
+		in = append(in, move{source, target})
+	}
+	return out, in, nil
+}
+
 // replace moves every old file out before any new one in, with the metainfo file first out and last
 // in. A kill in between thus leaves no pair at all, never a mixed one, and the old files in work.
 func (o Output) replace(dir, work string) error {
-	entries, err := os.ReadDir(filepath.Join(work, "new"))
-	if err != nil {
-		return err
-	}
+	staged := filepath.Join(work, "new")
 	for _, name := range []string{format.SplitFile, format.MetaFile} {
-		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil && !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == name }) {
+		_, noOld := os.Lstat(filepath.Join(dir, name))
+		if _, noNew := os.Lstat(filepath.Join(staged, name)); noOld == nil && noNew != nil {
 			return fmt.Errorf("%s would stay beside a new file that it does not belong with; write to another directory", filepath.Join(dir, name))
 		}
 	}
-	var out, in [][2]string
-	for _, entry := range entries {
-		target := filepath.Join(dir, entry.Name())
-		if err := o.refuse(target); err != nil {
-			return err
-		}
-		outAt, inAt := len(out), 0
-		if entry.Name() == format.MetaFile {
-			outAt, inAt = 0, len(in)
-		}
-		if _, err := os.Lstat(target); err == nil {
-			out = slices.Insert(out, outAt, [2]string{target, filepath.Join(work, entry.Name())})
-		}
-		in = slices.Insert(in, inAt, [2]string{filepath.Join(work, "new", entry.Name()), target})
+	out, in, err := o.merge(staged, dir, filepath.Join(work, "old"))
+	if err != nil {
+		return err
 	}
-	moves := append(out, in...)
+	moves, meta := append(out, in...), filepath.Join(dir, format.MetaFile)
+	turn := func(m move) int { return map[string]int{m.from: -1, m.to: 1}[meta] }
+	slices.SortStableFunc(moves, func(a, b move) int { return turn(a) - turn(b) })
 	for i, move := range moves {
-		if err := rename(move[0], move[1]); err != nil {
+		if err := rename(move.from, move.to); err != nil {
 			for _, done := range slices.Backward(moves[:i]) {
-				if rename(done[1], done[0]) != nil { // the old files must outlive Cleanup
+				if rename(done.to, done.from) != nil { // the old files must outlive Cleanup
 					temporary.paths = slices.DeleteFunc(temporary.paths, func(path string) bool { return path == work })
 					return fmt.Errorf("%w; the old files are in %s", err, work)
 				}
@@ -215,23 +206,4 @@ func syncAll(dir string) error {
 		}
 		return cmp.Or(f.Sync(), f.Close())
 	})
-}
-
-// IsPartial reports whether a directory entry is what an interrupted convert or repair left.
-func IsPartial(name string) bool { return strings.HasPrefix(name, partialPrefix) }
-
-// Leftover returns what an interrupted convert or repair left in a local directory, or "".
-func Leftover(dir *Place) string {
-	if dir == nil || !dir.IsLocal() {
-		return ""
-	}
-	entries, _ := dir.ReadDir()
-	temporary.Lock()
-	defer temporary.Unlock()
-	for _, entry := range entries {
-		if path := filepath.Join(dir.String(), entry.Name()); IsPartial(entry.Name()) && !slices.Contains(temporary.paths, path) {
-			return path
-		}
-	}
-	return ""
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"strings"
 )
 
 // A Place is a file or directory on some file system.
@@ -17,7 +18,16 @@ type Place struct {
 }
 
 // Local returns the place that a path of this machine names.
-func Local(name string) Place { return Place{fsys: disk{}, path: filepath.ToSlash(name)} }
+func Local(name string) Place {
+	name = filepath.ToSlash(name)
+	// After a link, ".." is not what Join would make of it.
+	if end := strings.LastIndex(name+"/", "/../") + len("/.."); end >= len("/..") {
+		if dir, err := filepath.EvalSymlinks(name[:end]); err == nil {
+			name = filepath.ToSlash(dir) + name[end:]
+		}
+	}
+	return Place{fsys: disk{}, path: name}
+}
 
 // String returns the place as a user would type it.
 func (p Place) String() string { return p.root + p.path }

@@ -36,7 +36,7 @@ const (
 )
 
 func blockSize(conf *staging.Conf) int64 {
-	if size, ok := conf.Int(staging.KeyBlockSize); ok && size >= 1<<20 && size <= 1<<40 {
+	if size, ok := conf.Bytes(staging.KeyBlockSize); ok && size >= 1<<20 && size <= 1<<40 {
 		return size
 	}
 	return 128 << 20
@@ -67,7 +67,9 @@ func (c *Collector) engine(st *Stats) engine {
 		key, pkg = staging.KeyOldFormat, "org.apache.hadoop.mapred.lib."
 	}
 	combining := "CombineTextInputFormat"
-	if strings.Contains(c.conf.Get(key), "SequenceFile") {
+	if c.conf == nil {
+		return engine{sizeKeys, []string{key}, "Read through a subclass of " + pkg + "CombineFileInputFormat (for text, " + combining + "), and set"}
+	} else if strings.Contains(c.conf.Get(key), "SequenceFile") {
 		combining = "CombineSequenceFileInputFormat"
 	} else if current := c.conf.Get(key); current != "" && !strings.HasSuffix(current, ".TextInputFormat") {
 		return engine{sizeKeys, []string{key}, "Read through a subclass of " + pkg + "CombineFileInputFormat, and set"}
@@ -97,7 +99,7 @@ func (c *Collector) cause(code, message, fix string, keys ...string) []Cause {
 func (c *Collector) causes(st *Stats) []Cause {
 	e := c.engine(st)
 	large := c.largeSplit(st, e)
-	causes := slices.Concat(large, c.smallFiles(st, e), c.slivers(st))
+	causes := slices.Concat(c.overLimit(st, e), large, c.repeats(st), c.smallFiles(st, e), c.slivers(st))
 	if large == nil { // or its hosts would be blamed for it
 		causes = append(causes, c.fewHosts(st)...)
 	}
@@ -106,6 +108,33 @@ func (c *Collector) causes(st *Stats) []Cause {
 
 func mapsAt(bytes, size int64) string {
 	return text.Count(max(bytes/size+min(bytes%size, 1), 1), "map")
+}
+
+func (c *Collector) overLimit(st *Stats, e engine) []Cause {
+	m := st.Metainfo
+	if m == nil || m.Limit == 0 || m.Bytes <= m.Limit {
+		return nil
+	}
+	most := int64(float64(st.Splits) * float64(m.Limit) / float64(m.Bytes))
+	return c.cause("metainfo-too-large",
+		fmt.Sprintf("Too many splits to start: the metainfo file is over its limit, which has room for about %s.", text.Count(most, "split")),
+		fmt.Sprintf("Raise the limit (-1 for none), or make larger splits: by combining files if they are small, and else with %s.",
+			e.sizeKeys[len(e.sizeKeys)-1]), staging.KeyMetaLimit)
+}
+
+// repeats finds files that are listed twice. Other classes than FileSplit may mean it, as in a join.
+func (c *Collector) repeats(st *Stats) []Cause {
+	count := 0
+	for _, f := range c.files {
+		if f.repeated {
+			count++
+		}
+	}
+	if count == 0 || len(st.Classes) > 1 || text.ShortClass(st.Classes[0].Name) != "FileSplit" {
+		return nil
+	}
+	return c.cause("repeated-input", fmt.Sprintf("Input listed twice: more than one map starts at the beginning of %s.", text.Count(count, "file")),
+		"Look for a path that is given twice, or along with its directory. splittool check names the tasks.", staging.KeyInputDir)
 }
 
 func (c *Collector) smallFiles(st *Stats, e engine) []Cause {

@@ -96,6 +96,8 @@ type file struct {
 	bytes  int64
 	ranges int32
 	shared bool // with other files, in one split
+
+	started, repeated bool // a range starts at its first byte; several do
 }
 
 // NewCollector returns a collector for a job with the given configuration, which may be nil.
@@ -141,7 +143,8 @@ func (c *Collector) addInputs(s *format.Split) (size int64) {
 		if c.dirs.Add(dir, s.Index, in.Length); len(s.Inputs) == 1 && in.Start == 0 && in.Length < c.small {
 			c.smallDirs.Add(dir, s.Index, in.Length)
 		}
-		c.files = mergeFile(c.files, file{maphash.String(c.seed, in.Path), max(in.Length, 0), 1, len(s.Inputs) > 1})
+		c.files = mergeFile(c.files, file{hash: maphash.String(c.seed, in.Path), bytes: max(in.Length, 0), ranges: 1,
+			shared: len(s.Inputs) > 1, started: in.Start == 0 && in.Length > 0})
 	}
 	return size
 }
@@ -152,6 +155,7 @@ func mergeFile(files []file, f file) []file {
 	}
 	last := &files[len(files)-1]
 	last.bytes, last.ranges, last.shared = tally.Sum(last.bytes, f.bytes), last.ranges+f.ranges, last.shared || f.shared
+	last.repeated, last.started = last.repeated || f.repeated || last.started && f.started, last.started || f.started
 	return files
 }
 

@@ -87,7 +87,8 @@ func TestCorpus(t *testing.T) {
 		for _, c := range st.Causes {
 			cause += c.Code
 		}
-		if want := map[string]string{"small-files": "small-files", "skewed-gzip": "unsplittable", "extreme-numbers": "straggler"}[filepath.Base(dir)]; cause != want {
+		if want := map[string]string{"small-files": "small-files", "skewed-gzip": "unsplittable", "extreme-numbers": "straggler",
+			"input-listed-twice": "repeated-input"}[filepath.Base(dir)]; cause != want {
 			t.Errorf("%s: cause %q, want %q", dir, cause, want)
 		}
 		want, ok := expected(t, dir)
@@ -114,7 +115,7 @@ func TestCorpus(t *testing.T) {
 
 func TestSmallFilesAdviceSpeaksTheEnginesTerms(t *testing.T) {
 	for class, want := range map[string]string{
-		"org.apache.hadoop.mapred.FileSplit":                                    "org.apache.hadoop.mapred.lib.CombineTextInputFormat",
+		"org.apache.hadoop.mapred.FileSplit":                                    "subclass of org.apache.hadoop.mapred.lib.CombineFileInputFormat",
 		"org.apache.hadoop.hive.ql.io.HiveInputFormat$HiveInputSplit":           "CombineHiveInputFormat",
 		"org.apache.pig.backend.hadoop.executionengine.mapReduceLayer.PigSplit": "pig.maxCombinedSplitSize=268435456",
 		"org.apache.hadoop.mapred.split.TezGroupedSplit":                        "tez.grouping.min-size",

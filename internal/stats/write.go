@@ -109,7 +109,7 @@ func (w *writer) rows(name string, rows [][]string, right ...int) {
 	t := table.New(&drawn, last+1, right...)
 	for _, row := range rows {
 		if w.Width > 0 {
-			row[last] = text.Elide(row[last], max(w.Width-used, barWidth))
+			row[last] = text.ElidePath(row[last], max(w.Width-used, barWidth))
 		}
 		_ = t.Row(row...) // a Builder takes everything
 	}

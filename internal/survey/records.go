@@ -19,6 +19,7 @@ type Record struct {
 	State     State
 	HasLength bool // the body gives the length for certain
 	Inferred  bool // its end is a guess
+	Raw       bool // its body was not decoded
 }
 
 // A State says whether a record can be trusted.
@@ -40,6 +41,11 @@ type Fault struct {
 }
 
 const maxFaults = 100
+
+// Unchecked reports whether any record counts as Sound only because its body was not decoded.
+func (s *Survey) Unchecked() bool {
+	return slices.ContainsFunc(s.Records, func(r Record) bool { return r.Raw && r.State == Sound })
+}
 
 // End returns where a record ends.
 func (s *Survey) End(record int) int64 {
@@ -96,7 +102,7 @@ func (s *Survey) readRecords(in io.Reader, opts Options) (err error) {
 
 func (s *Survey) addRecord(split *format.Split, opts Options) {
 	index := len(s.Records)
-	record := Record{Offset: split.Offset, Length: split.Length, Entry: -1, Inferred: split.Inferred,
+	record := Record{Offset: split.Offset, Length: split.Length, Entry: -1, Inferred: split.Inferred, Raw: split.Raw,
 		HasLength: split.Unit >= format.Items && !s.userDefined(split.Class)}
 	if !record.HasLength {
 		record.Length = split.InputLength
@@ -216,9 +222,13 @@ func (m misfits) add(s *Survey, split *format.Split) {
 
 // excuse clears the records of a class whose layout is more likely at fault than the file: a user's
 // own, or one from outside Hadoop that none of several records fits, as in a release not known here.
+// Records that have left their places were rather edited.
 func (m misfits) excuse(s *Survey) {
+	moved := func(record int) bool {
+		return record < len(s.Entries) && s.Entries[record].Offset != s.Records[record].Offset
+	}
 	for name, class := range m {
-		if s.userDefined(name) || !class.fitted && len(class.records) > 1 && !hadoop.Ships(name) {
+		if s.userDefined(name) || !class.fitted && len(class.records) > 1 && !hadoop.Ships(name) && !slices.ContainsFunc(class.records, moved) {
 			for _, record := range class.records {
 				s.Records[record].State = Sound
 				delete(s.Faults, record)

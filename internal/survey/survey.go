@@ -13,6 +13,9 @@ import (
 	"splittool/internal/staging"
 )
 
+// ImplausibleCount is more splits than any heap that an application master is given can hold.
+const ImplausibleCount = 500_000_000
+
 // A Survey is what lies in a job's files.
 type Survey struct {
 	Job         *staging.Job

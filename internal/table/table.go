@@ -20,6 +20,9 @@ const Gap = 2
 // here a column widens from that batch on.
 const batchSize = 500
 
+// A row with a cell of more bytes than this is not aligned, or all others would be padded to match.
+const widest = 1000
+
 // A Table has no borders, and never cuts or wraps a cell.
 type Table struct {
 	w      io.Writer
@@ -41,6 +44,12 @@ func New(w io.Writer, n int, right ...int) *Table {
 
 // Row adds a row of cells, which must be printable. It returns the first error in writing.
 func (t *Table) Row(cells ...string) error {
+	if slices.ContainsFunc(cells, func(cell string) bool { return len(cell) > widest }) {
+		if t.Flush() == nil {
+			_, t.err = io.WriteString(t.w, strings.TrimRight(strings.Join(cells, strings.Repeat(" ", Gap)), " ")+"\n")
+		}
+		return t.err
+	}
 	for i, cell := range cells {
 		t.widths[i] = max(t.widths[i], text.Width(cell))
 	}

@@ -65,6 +65,15 @@ func Elide(s string, width int) string {
 	return head + "…" + string(runes[tail:])
 }
 
+// ElidePath is Elide for a path. It keeps both ends of the file's name and of its directory, since
+// any of the four may be what tells it from its neighbours.
+func ElidePath(s string, width int) string {
+	cut := strings.LastIndex(s, "/") + 1
+	dir, name := s[:cut], s[cut:]
+	name = Elide(name, max(width-Width(dir), width*2/3))
+	return Elide(dir, width-Width(name)) + name
+}
+
 // Some joins the first few of total items, and counts the rest: "a, b and 7 more".
 func Some(items []string, total int) string {
 	switch {

@@ -1,0 +1,90 @@
+package repair
+
+import (
+	"cmp"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"splittool/format"
+	"splittool/internal/staging"
+	"splittool/internal/text"
+)
+
+// staged matches the other names that Hadoop puts into a job's directory.
+var staged = text.Pattern(`^\.?(job\.jar|libjars|files|archives|log4j|COMMIT_[A-Z]+|job_.*(\.jhist|_conf\.xml))(\.crc)?$`)
+
+// CopyRest copies the job's other files into dir, passing over the directories in skip. If the job
+// was named by one of its files, or lies in a container, only what Hadoop stages is its own.
+func (p *Plan) CopyRest(dir string, skip ...string) error {
+	home := p.Job.Home()
+	if home == nil || p.Job.Alone {
+		return nil
+	}
+	whole := home == p.Job.Dir && home.String() == p.Job.Name
+	c := copier{Plan: p}
+	for _, path := range append(skip, dir) {
+		if info, err := os.Stat(path); err == nil {
+			c.skip = append(c.skip, info)
+		}
+	}
+	return c.tree(*home, dir, func(name string) bool {
+		own := strings.TrimSuffix(strings.TrimPrefix(name, "."), ".crc")
+		mended := own == format.SplitFile || own == format.MetaFile || own == staging.ConfFile
+		return !mended && (whole || staged().MatchString(name))
+	})
+}
+
+type copier struct {
+	*Plan
+	skip []os.FileInfo // directories not to enter: the output, and those that a link could lead back to
+}
+
+func (c copier) tree(from staging.Place, to string, wanted func(name string) bool) error {
+	info, err := from.Stat()
+	if err != nil {
+		return err
+	}
+	if !info.IsDir() {
+		return copyFile(from, to, info)
+	}
+	if slices.ContainsFunc(c.skip, func(seen os.FileInfo) bool { return os.SameFile(seen, info) }) {
+		return nil
+	}
+	c.skip = append(slices.Clip(c.skip), info)
+	entries, err := from.ReadDir()
+	if err = cmp.Or(err, os.MkdirAll(to, 0o700), os.Chmod(to, info.Mode().Perm()|0o700)); err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		if name := entry.Name(); wanted(name) && !staging.IsPartial(name) && filepath.IsLocal(name) {
+			// In a container job.jar is a link to a directory. Any other such link may lead anywhere.
+			if target, err := from.Join(name).Stat(); entry.Type()&fs.ModeSymlink != 0 && (err != nil || target.IsDir() && !staged().MatchString(name)) {
+				c.Lost = append(c.Lost, "the link "+from.Join(name).String()+", which leads to no file")
+			} else if err := c.tree(from.Join(name), filepath.Join(to, name), func(string) bool { return true }); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func copyFile(from staging.Place, to string, info os.FileInfo) error {
+	if !info.Mode().IsRegular() {
+		return nil
+	}
+	in, err := from.Open()
+	if err != nil {
+		return err
+	}
+	defer func() { _ = in.Close() }()
+	out, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, info.Mode().Perm()|0o600)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(out, in)
+	return cmp.Or(err, out.Close())
+}
