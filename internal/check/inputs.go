@@ -39,8 +39,9 @@ type span struct {
 func newInputs(job *staging.Job) *inputs {
 	in := &inputs{seed: maphash.MakeSeed()}
 	if job.Split != nil {
-		const typicalRecord = 120
-		in.spans = make([]span, 0, job.Split.Size()/typicalRecord)
+		// Room for a guess spares the copying. It is bounded, since a few records may be huge.
+		const typicalRecord, mostGuessed = 120, 1_200_000
+		in.spans = make([]span, 0, min(job.Split.Size()/typicalRecord, mostGuessed))
 	}
 	return in
 }

@@ -48,7 +48,9 @@ func Main() int {
 	interrupted := make(chan os.Signal, 1)
 	signal.Notify(interrupted, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	go func() {
-		<-interrupted
+		if <-interrupted; terminalWidth(os.Stderr) > 0 {
+			fmt.Fprintln(os.Stderr) // or the prompt would follow a progress bar
+		}
 		staging.Cleanup(func() { os.Exit(exitInterrupted) })
 	}()
 	return Run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr)

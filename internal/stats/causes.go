@@ -116,8 +116,12 @@ func (c *Collector) overLimit(st *Stats, e engine) []Cause {
 		return nil
 	}
 	most := int64(float64(st.Splits) * float64(m.Limit) / float64(m.Bytes))
+	limit := "its limit"
+	if c.conf == nil {
+		limit = "the default limit"
+	}
 	return c.cause("metainfo-too-large",
-		fmt.Sprintf("Too many splits to start: the metainfo file is over its limit, which has room for about %s.", text.Count(most, "split")),
+		fmt.Sprintf("Too many splits to start: the metainfo file is over %s, which has room for about %s.", limit, text.Count(most, "split")),
 		fmt.Sprintf("Raise the limit (-1 for none), or make larger splits: by combining files if they are small, and else with %s.",
 			e.sizeKeys[len(e.sizeKeys)-1]), staging.KeyMetaLimit)
 }
