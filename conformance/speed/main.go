@@ -10,6 +10,7 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -45,87 +46,85 @@ func main() {
 	}
 }
 
-// A bench prints rows about one generated job. Its first error sticks.
-type bench struct {
-	scratch string // holds the job and all that is made of it
-	job     string
-	splits  int
-	peer    cost // zero unless the peer ran
-	err     error
+// A trial is some work on one generated job.
+type trial struct {
+	splits int
+	peer   bool
+	work   []work
+}
+
+type work struct {
+	name string
+	args []string
 }
 
 func run(scratch string) error {
-	type trial struct {
-		splits int
-		rows   func(*bench)
+	job, document := filepath.Join(scratch, "job"), filepath.Join(scratch, "job.json")
+	table := []work{{"`dump`", []string{"dump", job}}}
+	streams := []work{ // whose memory must not grow with the job
+		{"`dump --format jsonl`", []string{"dump", "--format", "jsonl", job}},
+		{"`convert` to JSON", []string{"convert", "--overwrite", job, "-o", document}},
+		{"`convert` from JSON", []string{"convert", "--overwrite", document, "-o", filepath.Join(scratch, "rebuilt")}},
 	}
-	trials := []trial{{10, (*bench).small}, {100_000, (*bench).table}, {1_000_000, (*bench).large}}
+	surveys := []work{{"`check`", []string{"check", job}}, {"`stats`", []string{"stats", job}}}
+	trials := []trial{{10, true, table}, {100_000, false, table}, {1_000_000, true, slices.Concat(streams, surveys)}}
 	if *huge {
-		trials = append(trials, trial{10_000_000, (*bench).streams}, trial{17_000_000, (*bench).streams})
+		trials = append(trials, trial{10_000_000, false, streams}, trial{17_000_000, false, streams})
 	}
 	fmt.Println("| Work | Splits | Time | Peak memory | Peer's time | Peer's memory | Times as fast |")
 	fmt.Println("|---|--:|--:|--:|--:|--:|--:|")
 	for _, t := range trials {
-		b := &bench{scratch: scratch, job: filepath.Join(scratch, "job"), splits: t.splits}
-		if b.generate(); b.err == nil {
-			t.rows(b)
-		}
-		if err := errors.Join(b.err, os.RemoveAll(scratch)); err != nil {
+		if err := errors.Join(t.run(job), os.RemoveAll(scratch)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// generate works in another process, because on Linux a child's peak memory starts from its parent's.
-func (b *bench) generate() {
-	if _, b.err = once(nil, os.Args[0], "-generate", fmt.Sprint(b.splits), b.job); b.err != nil {
-		return
+// run prints a row for each piece of work.
+func (t trial) run(job string) (err error) {
+	if err := t.prepare(job); err != nil {
+		return err
 	}
-	var info os.FileInfo
-	if info, b.err = os.Stat(filepath.Join(b.job, "job.split")); b.err == nil {
-		log.Printf("%d splits: job.split has %s", b.splits, humanize.IBytes(uint64(info.Size())))
+	var commands [][]string
+	if t.peer {
+		if commands, err = peers(job); err != nil {
+			return err
+		}
 	}
+	first := len(commands)
+	for _, w := range t.work {
+		commands = append(commands, append([]string{splittool}, w.args...))
+	}
+	costs, err := medians(*runs, commands)
+	if err != nil {
+		return err
+	}
+	peer := fastest(costs[:first])
+	for i, ours := range costs[first:] {
+		ratio := "-"
+		if t.peer {
+			ratio = fmt.Sprintf("%.1f", peer.wall.Seconds()/ours.wall.Seconds())
+		}
+		fmt.Printf("| %s | %s | %s | %s | %s |\n", t.work[i].name, humanize.Comma(int64(t.splits)), ours.cells(), peer.cells(), ratio)
+	}
+	return nil
 }
 
-func (b *bench) small() {
-	b.peer, b.err = timePeer(b.job, *runs)
-	b.row("`dump`", "dump", b.job)
-}
-
-func (b *bench) table() {
+// prepare writes the job in another process, because on Linux a child's peak memory starts from its parent's.
+func (t trial) prepare(job string) error {
+	if _, err := once(nil, os.Args[0], "-generate", fmt.Sprint(t.splits), job); err != nil {
+		return err
+	}
+	info, err := os.Stat(filepath.Join(job, "job.split"))
+	if err != nil {
+		return err
+	}
 	watch := &stopwatch{start: time.Now()}
-	if _, b.err = once(watch, splittool, "dump", b.job); b.err == nil {
-		b.row(fmt.Sprintf("`dump`, first rows after %.3f s", watch.first.Seconds()), "dump", b.job)
+	if _, err := once(watch, splittool, "dump", "--limit", "100000", job); err != nil {
+		return err
 	}
-}
-
-func (b *bench) large() {
-	b.peer, b.err = timePeer(b.job, *runs)
-	b.streams()
-	b.row("`check`", "check", b.job)
-	b.row("`stats`", "stats", b.job)
-}
-
-// streams times the commands whose memory must not grow with the job.
-func (b *bench) streams() {
-	document := filepath.Join(b.scratch, "job.json")
-	b.row("`dump --format jsonl`", "dump", "--format", "jsonl", b.job)
-	b.row("`convert` to JSON", "convert", "--overwrite", b.job, "-o", document)
-	b.row("`convert` from JSON", "convert", "--overwrite", document, "-o", filepath.Join(b.scratch, "rebuilt"))
-}
-
-func (b *bench) row(work string, args ...string) {
-	if b.err != nil {
-		return
-	}
-	var ours cost
-	if ours, b.err = median(*runs, append([]string{splittool}, args...)...); b.err != nil {
-		return
-	}
-	ratio := "-"
-	if b.peer.wall > 0 {
-		ratio = fmt.Sprintf("%.1f", b.peer.wall.Seconds()/ours.wall.Seconds())
-	}
-	fmt.Printf("| %s | %s | %s | %s | %s |\n", work, humanize.Comma(int64(b.splits)), ours.cells(), b.peer.cells(), ratio)
+	log.Printf("%d splits: job.split has %s, and the table starts after %.3f s",
+		t.splits, humanize.IBytes(uint64(info.Size())), watch.first.Seconds())
+	return nil
 }

@@ -43,19 +43,24 @@ func once(stdout io.Writer, command ...string) (cost, error) {
 	return c, nil
 }
 
-// median gives the median time of several runs, with the highest peak among them.
-func median(runs int, command ...string) (cost, error) {
-	var costs []cost
-	var peak int64
+// medians gives each command's median time, with its highest peak. The commands take turns, so that
+// a busy spell of the machine falls on all alike.
+func medians(runs int, commands [][]string) ([]cost, error) {
+	costs, walls := make([]cost, len(commands)), make([][]time.Duration, len(commands))
 	for range runs {
-		c, err := once(nil, command...)
-		if err != nil {
-			return c, err
+		for i, command := range commands {
+			c, err := once(nil, command...)
+			if err != nil {
+				return nil, err
+			}
+			walls[i], costs[i].peak = append(walls[i], c.wall), max(costs[i].peak, c.peak)
 		}
-		costs, peak = append(costs, c), max(peak, c.peak)
 	}
-	slices.SortFunc(costs, func(a, b cost) int { return cmp.Compare(a.wall, b.wall) })
-	return cost{costs[runs/2].wall, peak}, nil
+	for i := range costs {
+		slices.Sort(walls[i])
+		costs[i].wall = walls[i][runs/2]
+	}
+	return costs, nil
 }
 
 // A stopwatch notes when output begins.

@@ -4,6 +4,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"log"
@@ -13,7 +14,7 @@ import (
 
 var peerClass = []string{"-cp", "target/peer.jar:target/lib/common/*:target/lib/hadoop-3.4.2/*", "conformance.Peer"}
 
-// jvmFlags are tried in turn on each job, since the best for a short run are not the best for a long one.
+// jvmFlags are all tried on each job, since the best for a short run are not the best for a long one.
 var jvmFlags = [][]string{
 	{"-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"},
 	{"-XX:+UseSerialGC"},
@@ -21,33 +22,34 @@ var jvmFlags = [][]string{
 	{"-XX:+UseParallelGC", "-Xms1g"},
 }
 
-// timePeer checks that the peer prints what splittool does, and returns its cost under its best flags.
-func timePeer(job string, runs int) (best cost, err error) {
+// peers checks that the peer prints what splittool does, and returns its command under each set of flags.
+func peers(job string) (commands [][]string, err error) {
 	archive := filepath.Join(filepath.Dir(job), "peer.jsa")
 	java := func(flags ...string) []string {
 		return slices.Concat([]string{"java", "-Xlog:disable", "-XX:-UsePerfData"}, flags, peerClass, []string{job})
 	}
 	theirs, ours := sha256.New(), sha256.New()
 	if _, err := once(theirs, java("-XX:ArchiveClassesAtExit="+archive)...); err != nil {
-		return best, err
+		return nil, err
 	}
 	if _, err := once(ours, splittool, "dump", "--format", "jsonl", job); err != nil {
-		return best, err
+		return nil, err
 	}
 	if !bytes.Equal(theirs.Sum(nil), ours.Sum(nil)) {
-		return best, errors.New("the peer and splittool print different rows for " + job)
+		return nil, errors.New("the peer and splittool print different rows for " + job)
 	}
-
-	var bestFlags []string
 	for _, flags := range jvmFlags {
-		c, err := median(runs, java(append(flags, "-Xshare:on", "-XX:SharedArchiveFile="+archive)...)...)
-		if err != nil {
-			return best, err
-		}
-		if bestFlags == nil || c.wall < best.wall {
-			best, bestFlags = c, flags
-		}
+		commands = append(commands, java(append(flags, "-Xshare:on", "-XX:SharedArchiveFile="+archive)...))
 	}
-	log.Printf("the peer is fastest with %s", bestFlags)
-	return best, nil
+	return commands, nil
+}
+
+// fastest picks among the costs of the commands that peers gave. It is zero if there are none.
+func fastest(costs []cost) cost {
+	if len(costs) == 0 {
+		return cost{}
+	}
+	best := slices.MinFunc(costs, func(a, b cost) int { return cmp.Compare(a.wall, b.wall) })
+	log.Printf("the peer is fastest with %s", jvmFlags[slices.Index(costs, best)])
+	return best
 }
