@@ -19,8 +19,7 @@ func (c *codec) configure(opts Options) {
 
 // A reading is the outcome of decoding a body: one that fits, or else the one that got furthest.
 type reading struct {
-	fits  bool
-	body  Field
+	fits  bool   // and is then the decoder's root
 	end   int    // where it stopped
 	err   *Error // why, unless the layout was simply used up
 	named []string
@@ -39,9 +38,9 @@ func (c *codec) fit(class *Class, data string, pos int, base int64, split int) r
 	d := &c.dec
 	best := reading{end: -1}
 	for d.reset(); class != nil; {
-		body := d.read(class, data, pos, base, split)
+		d.read(class, data, pos, base, split)
 		if d.err == nil && d.pos == len(data) {
-			return reading{fits: true, body: body, end: d.pos}
+			return reading{fits: true, end: d.pos}
 		}
 		if d.err == nil {
 			d.fail(BadRecord, d.pos, "the end of the record", byteCount(len(data)-d.pos)+" more")
@@ -57,7 +56,7 @@ func (c *codec) fit(class *Class, data string, pos int, base int64, split int) r
 func (c *codec) describe(s *Split, class *Class, got reading, offset int64) {
 	d := &c.dec
 	if got.fits {
-		s.Fields, s.Length, s.Unit, s.Classes = got.body.Fields, got.body.Int, got.body.unit, d.named
+		s.Fields, s.Length, s.Unit, s.Classes = d.root.Fields, d.root.Int, d.root.unit, d.named
 		s.Inputs = appendInputs(s.Inputs, s.Fields)
 		if len(d.notes) > 0 || d.annotate {
 			s.Notes, s.RecordSpans = append(s.Notes, d.notes...), slices.Clone(d.spans)

@@ -122,7 +122,7 @@ func (c *cursor) count(sz size) int {
 func (c *cursor) text(sz size) string {
 	start := c.pos
 	// Most strings are short and ASCII, and most of a file is strings.
-	if rest := c.data[start:]; sz == vint && len(rest) > 0x80 && rest[0] < 0x80 && c.err == nil {
+	if rest := c.data[start:]; sz == vint && rest != "" && int(rest[0]) < min(len(rest), 0x80) && c.err == nil {
 		if s := rest[1 : 1+rest[0]]; isASCII(s) {
 			c.pos += 1 + len(s)
 			return s

@@ -17,6 +17,7 @@ type decoder struct {
 	picker
 	classes *Classes
 
+	root     Field // the latest body
 	arena    []Field
 	named    []string // the classes that the body names
 	depth    int
@@ -30,14 +31,13 @@ type decoder struct {
 	scratch  [512]byte
 }
 
-// read decodes the body of class c at data[pos:], in the forms that are picked.
-func (d *decoder) read(c *Class, data string, pos int, base int64, split int) Field {
+// read decodes the body of class c at data[pos:] into root, in the forms that are picked.
+func (d *decoder) read(c *Class, data string, pos int, base int64, split int) {
 	d.start(data, pos, base, split)
 	d.arena, d.named, d.values, d.empties, d.inflated = d.arena[:0], d.named[:0], 0, 0, 0
-	var body Field
-	d.body(c, &body)
+	d.root = Field{}
+	d.body(c, &d.root)
 	d.effort += d.values + d.inflated
-	return body
 }
 
 func (d *decoder) body(c *Class, f *Field) {
@@ -101,8 +101,10 @@ func (d *decoder) allItems(nodes []*node, group []Field) (_ []Field, told bool) 
 			group, told = d.compressed(n, group), true
 		default:
 			d.enter(n.name)
-			group = append(group, Field{Name: n.name})
-			d.value(n, &group[len(group)-1], group, 0)
+			group = append(group, Field{})
+			f := &group[len(group)-1]
+			f.Name = n.name
+			d.value(n, f, group, 0)
 			d.leave()
 			told = told || n.toldBy != nil
 		}

@@ -220,19 +220,18 @@ func (r *SplitReader) readKnown(end int64, hint int) reading {
 	best := reading{end: -1}
 	bounded := hint >= 0 && r.bearsOut(hint)
 	for d.reset(); ; {
-		var body Field
 		r.w.parse(&d.cursor, func() {
 			data := r.w.data
 			if bounded {
 				data = data[:hint]
 			}
-			body = d.read(r.class, data, len(r.prefix), r.w.offset, r.index)
+			d.read(r.class, data, len(r.prefix), r.w.offset, r.index)
 			if bounded && d.err != nil && d.err.Code == Truncated {
 				d.err.Code = BadRecord // more of the file would not help
 			}
 		})
 		if d.err == nil && (d.pos == hint || r.endsRecord(d.pos, end)) {
-			return reading{fits: true, body: body, end: d.pos}
+			return reading{fits: true, end: d.pos}
 		}
 		if best.consider(d); !d.next() {
 			return best

@@ -138,7 +138,7 @@ func (w *Writer) sameRecord(kept string) bool {
 		return true
 	}
 	got := c.fit(c.dec.classes.lookup(s.Class), s.Body, 0, 0, 0)
-	s.Raw, s.Fields = !got.fits, got.body.Fields
+	s.Raw, s.Fields = !got.fits, c.dec.root.Fields
 	again, err := c.appendRecord(nil, &s, w.header)
 	return err == nil && slices.Equal(again, w.record)
 }

@@ -42,13 +42,14 @@ func readAhead(src format.Source) *ahead {
 }
 
 func (b *batch) add(s *format.Split) {
-	c := &keep(&b.splits, *s)[0]
-	c.Locations, c.Classes = keep(&b.texts, s.Locations...), keep(&b.texts, s.Classes...)
-	c.Inputs, c.Notes, c.Fields = keep(&b.inputs, s.Inputs...), keep(&b.notes, s.Notes...), b.keepFields(s.Fields)
+	b.splits = append(b.splits, *s)
+	c := &b.splits[len(b.splits)-1]
+	c.Locations, c.Classes = keep(&b.texts, s.Locations), keep(&b.texts, s.Classes)
+	c.Inputs, c.Notes, c.Fields = keep(&b.inputs, s.Inputs), keep(&b.notes, s.Notes), b.keepFields(s.Fields)
 }
 
 func (b *batch) keepFields(fields []format.Field) []format.Field {
-	kept := keep(&b.fields, fields...)
+	kept := keep(&b.fields, fields)
 	for i := range kept {
 		if len(kept[i].Fields) > 0 {
 			kept[i].Fields = b.keepFields(kept[i].Fields)
@@ -58,7 +59,7 @@ func (b *batch) keepFields(fields []format.Field) []format.Field {
 }
 
 // keep appends items to a store, and returns the copy.
-func keep[T any](store *[]T, items ...T) []T {
+func keep[T any](store *[]T, items []T) []T {
 	if len(items) == 0 {
 		return nil
 	}
