@@ -25,7 +25,7 @@ type batch struct {
 	notes  []format.Error
 }
 
-func readAhead(src format.Source) *ahead {
+func readAhead(src format.Source, detail Detail) *ahead {
 	const batchBytes = 48 << 10 // of the files; a batch then stays in the processor's cache
 	return &ahead{Source: src, relay: relay.Start(func(b *batch) error {
 		*b = batch{b.splits[:0], b.fields[:0], b.texts[:0], b.inputs[:0], b.notes[:0]}
@@ -33,6 +33,9 @@ func readAhead(src format.Source) *ahead {
 			s, err := src.Next()
 			if err != nil {
 				return err
+			}
+			if detail == Ranges && len(s.Inputs) > 0 {
+				s.Fields = nil
 			}
 			b.add(s)
 			size += len(s.Record) + len(s.Entry) + 64 + len(s.Inputs)

@@ -6,8 +6,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
+	"splittool/dump"
 	"splittool/format"
 	"splittool/internal/jobgen"
 )
@@ -29,7 +31,7 @@ func TestReadingAheadChangesNothing(t *testing.T) {
 	jobs := [][2][]byte{{split.Bytes(), meta.Bytes()}, {split.Bytes()[:500_000], meta.Bytes()}}
 	// Without entries, the records of any fixtures can follow one another, for many batches.
 	mixed := []byte("SPL\x00\x00\x00\x01")
-	for _, name := range slices.Repeat([]string{"multiple-inputs", "hive-orc", "parquet", "map-side-join", "combine"}, 50) {
+	for _, name := range slices.Repeat([]string{"multiple-inputs", "hive-orc", "parquet", "map-side-join", "db-rows", "combine"}, 50) {
 		data, err := os.ReadFile(filepath.Join("../../testdata/corpus", name, format.SplitFile))
 		if err != nil {
 			t.Fatal(err)
@@ -43,11 +45,18 @@ func TestReadingAheadChangesNothing(t *testing.T) {
 			}
 			return format.NewReader(bytes.NewReader(job[0]), bytes.NewReader(job[1]), format.Options{})
 		}
-		decoded := readAhead(open())
+		decoded := readAhead(open(), Fields)
 		if got, want := describeAll(decoded), describeAll(open()); len(want) < 500 || !slices.Equal(got, want) {
 			t.Errorf("job %d: %d lines differ from the %d read directly", i, len(got), len(want))
 		}
 		decoded.relay.Stop()
-		readAhead(open()).relay.Stop() // must return although nothing was taken
+		var got, want strings.Builder
+		decoded = readAhead(open(), Ranges)
+		_, _ = dump.JSONL(&got, decoded), dump.JSONL(&want, open())
+		if got.String() != want.String() {
+			t.Errorf("job %d: rows differ when only ranges are asked for", i)
+		}
+		decoded.relay.Stop()
+		readAhead(open(), Fields).relay.Stop() // must return although nothing was taken
 	}
 }

@@ -172,9 +172,19 @@ func (j *Job) Open(f *File) (io.ReadCloser, error) {
 	}{j.Watch(f, r), r}, nil
 }
 
+// A Detail says how much of each split a command needs.
+type Detail int
+
+// The details, each of which includes the one before.
+const (
+	Ranges Detail = iota // a split that has input ranges may come without its fields
+	Fields
+	Spans
+)
+
 // Read calls use with a reader of the job's splits.
-func (j *Job) Read(annotate bool, use func(format.Source) error) error {
-	opts := format.Options{Classes: j.Classes, Annotate: annotate}
+func (j *Job) Read(detail Detail, use func(format.Source) error) error {
+	opts := format.Options{Classes: j.Classes, Annotate: detail == Spans}
 	var split, meta io.Reader
 	for _, f := range j.Files() {
 		r, err := j.Open(f)
@@ -189,10 +199,10 @@ func (j *Job) Read(annotate bool, use func(format.Source) error) error {
 		}
 	}
 	src := format.NewReader(split, meta, opts)
-	if annotate || !slices.ContainsFunc(j.Files(), func(f *File) bool { return f.Size() >= aheadFrom }) {
+	if opts.Annotate || !slices.ContainsFunc(j.Files(), func(f *File) bool { return f.Size() >= aheadFrom }) {
 		return use(src)
 	}
-	decoded := readAhead(src)
+	decoded := readAhead(src, detail)
 	defer decoded.relay.Stop()
 	return use(decoded)
 }
