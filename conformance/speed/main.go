@@ -69,7 +69,7 @@ func run(scratch string) error {
 	surveys := []work{{"`check`", []string{"check", job}}, {"`stats`", []string{"stats", job}}}
 	trials := []trial{{10, true, table}, {100_000, false, table}, {1_000_000, true, slices.Concat(streams, surveys)}}
 	if *huge {
-		trials = append(trials, trial{10_000_000, false, streams}, trial{17_000_000, false, streams})
+		trials = append(trials, trial{10_000_000, false, streams}, trial{18_000_000, false, streams})
 	}
 	fmt.Println("| Work | Splits | Time | Peak memory | Peer's time | Peer's memory | Times as fast |")
 	fmt.Println("|---|--:|--:|--:|--:|--:|--:|")
