@@ -2,15 +2,13 @@
 package table
 
 import (
-	"bytes"
+	"cmp"
 	"io"
 	"slices"
 	"strings"
 
 	"github.com/olekukonko/tablewriter"
 	"github.com/olekukonko/tablewriter/tw"
-
-	"splittool/internal/text"
 )
 
 // Gap is the space between columns.
@@ -25,17 +23,17 @@ const widest = 1000
 
 // A Table has no borders, and never cuts or wraps a cell.
 type Table struct {
-	w      io.Writer
-	align  tw.Alignment
-	widths []int
-	rows   [][]string
-	err    error
+	w     io.Writer
+	align tw.Alignment
+	lines *lines
+	rows  [][]string
+	err   error
 }
 
 // New returns a table of n columns, of which those listed are aligned to the right.
 // Its heading, if it has one, is just its first row.
 func New(w io.Writer, n int, right ...int) *Table {
-	t := &Table{w: w, widths: make([]int, n), align: slices.Repeat(tw.Alignment{tw.AlignLeft}, n)}
+	t := &Table{w: w, lines: newLines(n), align: slices.Repeat(tw.Alignment{tw.AlignLeft}, n)}
 	for _, column := range right {
 		t.align[column] = tw.AlignRight
 	}
@@ -50,9 +48,6 @@ func (t *Table) Row(cells ...string) error {
 		}
 		return t.err
 	}
-	for i, cell := range cells {
-		t.widths[i] = max(t.widths[i], text.Width(cell))
-	}
 	if t.rows = append(t.rows, cells); len(t.rows) == batchSize {
 		return t.Flush()
 	}
@@ -64,34 +59,16 @@ func (t *Table) Flush() error {
 	if len(t.rows) == 0 || t.err != nil {
 		return t.err
 	}
-	var drawn bytes.Buffer
-	table := tablewriter.NewTable(&drawn,
-		tablewriter.WithRendition(tw.Rendition{
-			Borders:  tw.BorderNone,
-			Settings: tw.Settings{Separators: tw.SeparatorsNone, Lines: tw.LinesNone},
-		}),
-		tablewriter.WithPadding(tw.Padding{Right: strings.Repeat(" ", Gap), Overwrite: true}),
+	table := tablewriter.NewTable(io.Discard,
+		tablewriter.WithRenderer(t.lines),
+		tablewriter.WithPadding(tw.PaddingNone),
 		tablewriter.WithRowAlignmentConfig(tw.CellAlignment{PerColumn: t.align}),
 		tablewriter.WithRowAutoWrap(tw.WrapNone),
 		tablewriter.WithTrimSpace(tw.Off),
 	)
-	// A first row that is never shown holds each column at the width it has had so far.
-	ruler := make([]string, len(t.widths))
-	for i, width := range t.widths {
-		ruler[i] = strings.Repeat("-", max(width, 1))
+	if t.err = cmp.Or(table.Bulk(t.rows), table.Render()); t.err == nil {
+		_, t.err = t.w.Write(t.lines.drawn)
 	}
-	if t.err = table.Bulk(append([][]string{ruler}, t.rows...)); t.err == nil {
-		t.err = table.Render()
-	}
-	_, lines, _ := bytes.Cut(drawn.Bytes(), []byte("\n"))
-	var out []byte
-	for line := range bytes.Lines(lines) {
-		// Padding would wrap a line that just fits. After a coloured cell, a needless reset follows it.
-		line = bytes.ReplaceAll(line, []byte(" \x1b[0m"), []byte(" "))
-		out = append(append(out, bytes.TrimRight(line, " \n")...), '\n')
-	}
-	if t.rows = t.rows[:0]; t.err == nil {
-		_, t.err = t.w.Write(out)
-	}
+	t.rows, t.lines.drawn = t.rows[:0], t.lines.drawn[:0]
 	return t.err
 }
