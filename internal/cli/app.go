@@ -12,6 +12,7 @@ import (
 	"runtime/debug"
 	"syscall"
 
+	"github.com/olekukonko/tablewriter/pkg/twwidth"
 	"github.com/urfave/cli/v2"
 
 	"splittool/convert"
@@ -44,15 +45,14 @@ func commands() []command {
 // Main runs the process's command line and returns its exit status.
 func Main() int {
 	debug.SetGCPercent(150)        // a small job then ends before the first collection
+	twwidth.SetCacheCapacity(0)    // cells seldom repeat, and every collection would scan the cache
 	signal.Ignore(syscall.SIGPIPE) // a closed pipe is then an error like others, and temporary files get removed
-	interrupted := make(chan os.Signal, 1)
-	signal.Notify(interrupted, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	go func() {
-		if <-interrupted; terminalWidth(os.Stderr) > 0 {
+	staging.CleanupOnInterrupt(func() {
+		if terminalWidth(os.Stderr) > 0 {
 			fmt.Fprintln(os.Stderr) // or the prompt would follow a progress bar
 		}
-		staging.Cleanup(func() { os.Exit(exitInterrupted) })
-	}()
+		os.Exit(exitInterrupted)
+	})
 	return Run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
 }
 

@@ -5,10 +5,12 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 )
 
 // Work in progress has this prefix. What a kill leaves behind is known by it.
@@ -43,6 +45,19 @@ func Cleanup(then func()) {
 	}
 	temporary.paths = nil
 	then()
+}
+
+// CleanupOnInterrupt arranges for Cleanup(exit) when the process is told to end. Catching signals
+// starts two threads, for which only work that needs a temporary file has to wait.
+func CleanupOnInterrupt(exit func()) {
+	temporary.Lock()
+	go func() {
+		interrupted := make(chan os.Signal, 1)
+		signal.Notify(interrupted, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+		temporary.Unlock()
+		<-interrupted
+		Cleanup(exit)
+	}()
 }
 
 // IsPartial reports whether a directory entry is what an interrupted convert or repair left.
