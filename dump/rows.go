@@ -1,7 +1,6 @@
 package dump
 
 import (
-	"bufio"
 	"cmp"
 	"encoding/csv"
 	"io"
@@ -15,28 +14,35 @@ import (
 
 // JSONL writes an object per split, on a line of its own.
 func JSONL(w io.Writer, src format.Source) error {
-	out := bufio.NewWriterSize(w, 128<<10)
-	var line, quotedClass []byte
+	var rows, quotedClass []byte // rows are built in place, which a bufio.Writer would copy
 	var class string
+	flush := func() (err error) {
+		if len(rows) > 0 {
+			_, err = w.Write(rows)
+			rows = rows[:0]
+		}
+		return err
+	}
 	err := format.Each(src, func(s *format.Split) error {
 		if s.Class == "" {
 			quotedClass = append(quotedClass[:0], "null"...)
 		} else if s.Class != class {
 			quotedClass = jsonout.AppendString(quotedClass[:0], s.Class)
 		}
-		class, line = s.Class, appendRow(line[:0], s, quotedClass)
-		_, err := out.Write(line)
-		return err
+		if class, rows = s.Class, appendRow(rows, s, quotedClass); len(rows) < 64<<10 {
+			return nil
+		}
+		return flush()
 	})
-	return cmp.Or(out.Flush(), err)
+	return cmp.Or(flush(), err)
 }
 
 func appendRow(b []byte, s *format.Split, quotedClass []byte) []byte {
-	b = strconv.AppendInt(append(b, `{"index":`...), int64(s.Index), 10)
+	b = jsonout.AppendInt(append(b, `{"index":`...), int64(s.Index))
 	b = append(append(b, `,"class":`...), quotedClass...)
-	b = strconv.AppendInt(append(b, `,"offset":`...), s.Offset, 10)
+	b = jsonout.AppendInt(append(b, `,"offset":`...), s.Offset)
 	if b = append(b, `,"input_length":`...); s.HasLength {
-		b = strconv.AppendInt(b, s.InputLength, 10)
+		b = jsonout.AppendInt(b, s.InputLength)
 	} else {
 		b = append(b, "null"...)
 	}
@@ -47,8 +53,8 @@ func appendRow(b []byte, s *format.Split, quotedClass []byte) []byte {
 			b = append(b, ',')
 		}
 		b = jsonout.AppendString(append(b, `{"path":`...), in.Path)
-		b = strconv.AppendInt(append(b, `,"start":`...), in.Start, 10)
-		b = strconv.AppendInt(append(b, `,"length":`...), in.Length, 10)
+		b = jsonout.AppendInt(append(b, `,"start":`...), in.Start)
+		b = jsonout.AppendInt(append(b, `,"length":`...), in.Length)
 		b = append(b, '}')
 	}
 	b = append(b, ']')

@@ -3,15 +3,10 @@
 package jsonout
 
 import (
-	"encoding/hex"
-	"fmt"
 	"io"
 	"math"
 	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf16"
-	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -32,55 +27,6 @@ func Write(w io.Writer, v any) error {
 	return err
 }
 
-// AppendString appends s in quotes, escaping more than JSON asks: all that a terminal would act on.
-func AppendString(dst []byte, s string) []byte {
-	dst = append(dst, '"')
-	if plain(s) {
-		return append(append(dst, s...), '"')
-	}
-	for _, r := range s {
-		switch {
-		case r == '"' || r == '\\':
-			dst = append(dst, '\\', byte(r))
-		case r == '\n':
-			dst = append(dst, `\n`...)
-		case r == '\t':
-			dst = append(dst, `\t`...)
-		case unicode.IsGraphic(r):
-			dst = utf8.AppendRune(dst, r)
-		default:
-			for _, unit := range utf16.AppendRune(nil, r) {
-				dst = fmt.Appendf(dst, `\u%04x`, unit)
-			}
-		}
-	}
-	return append(dst, '"')
-}
-
-// plain reports whether s is printable ASCII without quotes or backslashes. It takes eight bytes at
-// a time: a byte that is out of range, or zero after the XOR, sets its top bit.
-func plain(s string) bool {
-	const ones, tops = 0x0101010101010101, 0x8080808080808080
-	for ; len(s) >= 8; s = s[8:] {
-		x := uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
-			uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
-		if (x|(x+ones)|(x-ones*' ')|((x^ones*'"')-ones)|((x^ones*'\\')-ones))&tops != 0 {
-			return false
-		}
-	}
-	for i := range len(s) {
-		if c := s[i]; c < ' ' || c > '~' || c == '"' || c == '\\' {
-			return false
-		}
-	}
-	return true
-}
-
-// AppendHex appends raw bytes as a string of hex digits.
-func AppendHex(dst []byte, raw string) []byte {
-	return append(hex.AppendEncode(append(dst, '"'), []byte(raw)), '"')
-}
-
 // A Style is a way of writing values on one line.
 type Style struct {
 	comma, colon string
@@ -97,9 +43,9 @@ var (
 // AppendInt appends an integer.
 func (st Style) AppendInt(dst []byte, v int64) []byte {
 	if st.quoteBig && (v > 1<<53 || v < -1<<53) {
-		return append(strconv.AppendInt(append(dst, '"'), v, 10), '"')
+		return append(AppendInt(append(dst, '"'), v), '"')
 	}
-	return strconv.AppendInt(dst, v, 10)
+	return AppendInt(dst, v)
 }
 
 // AppendStrings appends a list of strings.
