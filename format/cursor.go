@@ -161,9 +161,15 @@ func (c *cursor) hosts(dst []string) []string {
 	c.field("locations")
 	start := c.pos
 	n := c.count(vint)
-	c.mark(start, Field{Kind: Int, Int: int64(n)})
+	if c.annotate {
+		c.mark(start, Field{Kind: Int, Int: int64(n)})
+	}
 	if n > maxValues {
 		c.fail(BadRecord, start, fmt.Sprintf("at most %d hosts", maxValues), strconv.Itoa(n))
+	}
+	if all, size := appendPlainTexts(dst, c.data[c.pos:], n); size >= 0 && !c.annotate && c.err == nil {
+		c.pos += size
+		return all
 	}
 	c.enter("")
 	for i := 0; i < n && c.err == nil; i++ {
@@ -174,6 +180,23 @@ func (c *cursor) hosts(dst []string) []string {
 		}
 	}
 	return dst
+}
+
+// appendPlainTexts is a short cut through n strings that are short and ASCII, and so have ASCII for
+// sizes too. It returns the bytes that they take, or -1 if they are otherwise.
+func appendPlainTexts(dst []string, data string, n int) (_ []string, size int) {
+	for range n {
+		if size >= len(data) || int(data[size]) >= len(data)-size {
+			return nil, -1
+		}
+		start := size + 1
+		size = start + int(data[size])
+		dst = append(dst, data[start:size])
+	}
+	if !isASCII(data[:size]) {
+		return nil, -1
+	}
+	return dst, size
 }
 
 // number reads a top-level integer field.

@@ -95,3 +95,20 @@ func TestChecksums(t *testing.T) {
 		}
 	}
 }
+
+func TestHostsOfEverySizeAndScriptReadBack(t *testing.T) {
+	for _, host := range []string{"", "dn01", "nœud", strings.Repeat("h", 127), strings.Repeat("h", 128), strings.Repeat("h", 300)} {
+		for _, want := range [][]string{{host}, {"a", host}, {host, "b", host}} {
+			wire := string(appendLocations(nil, want))
+			var c cursor
+			c.start(wire+strings.Repeat("x", 200), 0, 0, 0)
+			if got := c.hosts(nil); !slices.Equal(got, want) || c.pos != len(wire) || c.err != nil {
+				t.Errorf("%q is read as %q, in %d of %d bytes: %v", want, got, c.pos, len(wire), c.err)
+			}
+			c.start(wire[:len(wire)-1], 0, 0, 0)
+			if c.hosts(nil); c.err == nil || c.err.Code != Truncated {
+				t.Errorf("%q without its last byte gives %v", want, c.err)
+			}
+		}
+	}
+}

@@ -14,7 +14,7 @@ import (
 // A word holds eight bytes of text, the first in its lowest bits. Multiplying by each repeats a byte.
 const each = 0x0101010101010101
 
-// AppendInt is strconv.AppendInt for base 10, and several times as fast on offsets and lengths.
+// AppendInt is strconv.AppendInt for base 10, in half the instructions for offsets and lengths.
 func AppendInt(dst []byte, v int64) []byte {
 	const wordful = 100_000_000
 	switch {

@@ -26,7 +26,7 @@ type batch struct {
 }
 
 func readAhead(src format.Source, detail Detail) *ahead {
-	const batchBytes = 48 << 10 // of the files; a batch then stays in the processor's cache
+	const batchBytes = 128 << 10 // of the files; larger ones cost memory and gain nothing
 	return &ahead{Source: src, relay: relay.Start(func(b *batch) error {
 		*b = batch{b.splits[:0], b.fields[:0], b.texts[:0], b.inputs[:0], b.notes[:0]}
 		for size := 0; size < batchBytes; {
@@ -47,8 +47,10 @@ func readAhead(src format.Source, detail Detail) *ahead {
 func (b *batch) add(s *format.Split) {
 	b.splits = append(b.splits, *s)
 	c := &b.splits[len(b.splits)-1]
-	c.Locations, c.Classes = keep(&b.texts, s.Locations), keep(&b.texts, s.Classes)
-	c.Inputs, c.Notes, c.Fields = keep(&b.inputs, s.Inputs), keep(&b.notes, s.Notes), b.keepFields(s.Fields)
+	c.Locations, c.Inputs = keep(&b.texts, s.Locations), keep(&b.inputs, s.Inputs)
+	if len(s.Classes)+len(s.Notes)+len(s.Fields) > 0 {
+		c.Classes, c.Notes, c.Fields = keep(&b.texts, s.Classes), keep(&b.notes, s.Notes), b.keepFields(s.Fields)
+	}
 }
 
 func (b *batch) keepFields(fields []format.Field) []format.Field {
@@ -66,9 +68,12 @@ func keep[T any](store *[]T, items []T) []T {
 	if len(items) == 0 {
 		return nil
 	}
-	start := len(*store)
-	*store = append(*store, items...)
-	return (*store)[start:len(*store):len(*store)]
+	all := *store
+	for i := range items { // there are few, for which this is faster than one append
+		all = append(all, items[i])
+	}
+	*store = all
+	return all[len(all)-len(items) : len(all) : len(all)]
 }
 
 func (a *ahead) Next() (*format.Split, error) {
