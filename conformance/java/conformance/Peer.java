@@ -29,7 +29,7 @@ public final class Peer {
     Configuration conf = new Configuration();
     conf.setLong("mapreduce.job.split.metainfo.maxsize", -1);
     conf.setInt("io.file.buffer.size", BUFFER_SIZE);
-    // Like dump, the peer verifies no checksums.
+    // The peer is spared the .crc sidecars, which dump does verify.
     FileSystem local = FileSystem.getLocal(conf).getRawFileSystem();
     Path dir = new Path(args[0]);
     TaskSplitMetaInfo[] entries = SplitMetaInfoReader.readSplitMetaInfo(new JobID(), local, conf, dir);
