@@ -12,6 +12,7 @@ builds:
   - env: [CGO_ENABLED=0]
     # --version reads the tag or commit that Go stamps into the binary.
     flags: [-trimpath, -buildvcs=true]
+    tags: [urfave_cli_no_docs] # leaves out a Markdown parser that only slows the start
     ldflags: [-s -w]
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
