@@ -38,16 +38,36 @@ type Reader struct {
 	header         Header
 	headerErr, err error
 
-	split Split
 	// A record ends where the next begins, so entries are read one ahead.
-	entry, ahead *Split
-	aheadErr     error
-	unread       string // the entry whose record could not be read
+	next    Split
+	nextErr error
+
+	slot   slot
+	ahead  *ahead // in place of slot, after ReadAhead
+	unread string // the entries whose records could not be read
+}
+
+// A slot is filled in two steps: readEntry, which uses only the metainfo file, and then readRecord,
+// which uses only job.split.
+type slot struct {
+	entry entry
+	split Split
+}
+
+type entry struct {
+	err            error // why there is none
+	index          int
+	offset, length int64
+	hosts          []string
+	raw            string
+	notes          []Error
+	spans          []Span
+	end, recordEnd int64 // each in its own file
 }
 
 // NewReader reads the headers of the two files. One of them may be nil.
 func NewReader(split, meta io.Reader, opts Options) *Reader {
-	r := &Reader{header: Header{Count: -1}, entry: new(Split), ahead: new(Split)}
+	r := &Reader{header: Header{Count: -1}}
 	if split != nil {
 		r.splits = NewSplitReader(split, opts)
 		r.header, r.headerErr = r.splits.Header()
@@ -66,7 +86,7 @@ func NewReader(split, meta io.Reader, opts Options) *Reader {
 	}
 	r.header.HasMeta, r.header.Count, r.header.MetaBytes, r.header.MetaSpans = true, h.Count, h.MetaBytes, h.MetaSpans
 	r.header.Notes = append(r.header.Notes, h.Notes...)
-	r.aheadErr = r.meta.Next(r.ahead)
+	r.nextErr = r.meta.Next(&r.next)
 	return r
 }
 
@@ -78,72 +98,78 @@ func (r *Reader) Header() (Header, error) {
 // Next returns the next split, which is valid until the next call, or [io.EOF] after the last.
 // Damage is reported as an [*Error].
 func (r *Reader) Next() (*Split, error) {
-	s := &r.split
+	s := &r.slot
 	switch {
 	case r.err != nil:
 	case r.headerErr != nil:
 		r.err = r.headerErr
 	case r.meta == nil && r.splits == nil:
 		r.err = io.EOF
-	case r.meta == nil:
-		r.err = r.splits.Next(s, EndUnknown)
-	case r.aheadErr != nil:
-		r.err = r.finish()
-	case r.splits == nil:
-		s = r.advance()
+	case r.ahead != nil:
+		s, r.err = r.nextAhead()
 	default:
-		r.err = r.join(s)
+		r.readEntry(&s.entry)
+		if r.err = r.readRecord(&s.split, &s.entry); r.err != nil {
+			r.unread = s.entry.raw
+		}
 	}
 	if r.err != nil {
 		return nil, r.err
 	}
-	return s, nil
+	return &s.split, nil
 }
 
-func (r *Reader) advance() *Split {
-	r.entry, r.ahead = r.ahead, r.entry
-	r.aheadErr = r.meta.Next(r.ahead)
-	return r.entry
-}
-
-// join reads the record that the next entry points at.
-func (r *Reader) join(s *Split) error {
-	if r.ahead.Offset != r.splits.Offset() {
-		return r.badOffset(strconv.FormatInt(r.splits.Offset(), 10) + ", where the next record of job.split starts")
+func (r *Reader) readEntry(e *entry) {
+	if r.meta == nil || r.nextErr != nil {
+		*e = entry{err: r.nextErr}
+		return
 	}
-	entry := r.advance()
-	end := EndUnknown
-	switch r.aheadErr {
+	next := &r.next
+	e.index, e.offset, e.length, e.end = next.Index, next.Offset, next.InputLength, r.meta.Offset()
+	e.raw, e.spans = next.Entry, next.EntrySpans
+	e.hosts, e.notes = append(e.hosts[:0], next.Locations...), append(e.notes[:0], next.Notes...)
+	switch r.nextErr = r.meta.Next(next); r.nextErr {
 	case nil:
-		end = r.ahead.Offset
+		e.recordEnd = next.Offset
 	case io.EOF:
-		end = EndOfFile
+		e.recordEnd = EndOfFile
+	default:
+		e.recordEnd = EndUnknown
 	}
-	if err := r.splits.Next(s, end); err != nil {
-		r.unread = entry.Entry
-		if err == io.EOF {
-			return &Error{Truncated, r.splits.codec.dec.file, entry.Offset, entry.Index, "class", "a record", "the end of the file"}
+}
+
+// readRecord reads the record that an entry points at, and joins the two.
+func (r *Reader) readRecord(s *Split, e *entry) error {
+	switch {
+	case r.meta == nil:
+		return r.splits.Next(s, EndUnknown)
+	case e.err != nil:
+		return r.finish(e.err)
+	case r.splits == nil:
+		s.reset(e.index, nil)
+	case e.offset != r.splits.Offset():
+		at := e.end - int64(vlongSize(e.offset)+vlongSize(e.length))
+		return &Error{BadOffset, r.meta.c.file, at, e.index, "offset",
+			fmt.Sprintf("%d, where the next record of job.split starts", r.splits.Offset()), strconv.FormatInt(e.offset, 10)}
+	default:
+		if err := r.splits.Next(s, e.recordEnd); err == io.EOF {
+			return &Error{Truncated, r.splits.codec.dec.file, e.offset, e.index, "class", "a record", "the end of the file"}
+		} else if err != nil {
+			return err
 		}
-		return err
 	}
-	s.Locations, entry.Locations = entry.Locations, s.Locations
-	s.InputLength, s.HasLength, s.Entry, s.EntrySpans = entry.InputLength, true, entry.Entry, entry.EntrySpans
-	if len(entry.Notes) > 0 {
-		s.Notes = append(s.Notes, entry.Notes...)
+	s.Offset, s.InputLength, s.HasLength, s.Locations = e.offset, e.length, true, e.hosts
+	s.Entry, s.EntrySpans = e.raw, e.spans
+	if len(e.notes) > 0 {
+		s.Notes = append(s.Notes, e.notes...)
 	}
 	return nil
 }
 
-func (r *Reader) badOffset(expected string) error {
-	e := r.ahead
-	at := r.meta.Offset() - int64(vlongSize(e.Offset)+vlongSize(e.InputLength))
-	return &Error{BadOffset, r.meta.c.file, at, e.Index, "offset", expected, strconv.FormatInt(e.Offset, 10)}
-}
-
-// finish says why there are no more entries, and makes sure that there are no more records either.
-func (r *Reader) finish() error {
-	if r.aheadErr != io.EOF || r.splits == nil {
-		return r.aheadErr
+// finish is told why there are no more entries, and makes sure that there are no more records either.
+func (r *Reader) finish(why error) error {
+	if why != io.EOF || r.splits == nil {
+		return why
 	}
 	if r.splits.recordAt(0) {
 		return &Error{UnreferencedSplit, r.splits.codec.dec.file, r.splits.Offset(), r.header.Count, "",
@@ -162,8 +188,8 @@ func (r *Reader) Rest() (split, meta Remainder) {
 	}
 	if r.meta != nil {
 		unread := r.unread
-		if r.aheadErr == nil {
-			unread += r.ahead.Entry
+		if r.nextErr == nil {
+			unread += r.next.Entry
 		}
 		meta = r.meta.w.remainder(unread)
 	}

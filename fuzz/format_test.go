@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"encoding/hex"
 	"errors"
+	"io"
 	"runtime/metrics"
 	"strings"
 	"testing"
@@ -41,6 +42,26 @@ func FuzzDecode(f *testing.F) {
 func FuzzRoundTrip(f *testing.F) {
 	addJobs(f)
 	f.Fuzz(func(t *testing.T, split, meta []byte, which uint8) { roundTrip(t, pick(split, meta, which), nil) })
+}
+
+// FuzzReadAhead holds that a second goroutine changes neither the splits, nor the error, nor the rest.
+func FuzzReadAhead(f *testing.F) {
+	addJobs(f)
+	f.Fuzz(func(t *testing.T, split, meta []byte, which uint8) {
+		show := func(r *format.Reader) string {
+			var out strings.Builder
+			mustBeDamage(t, convert.ToJSON(&out, r))
+			split, meta := r.Rest()
+			_, _ = io.Copy(&out, io.MultiReader(split, meta))
+			return out.String()
+		}
+		j := pick(split, meta, which)
+		ahead := j.reader(format.Options{})
+		defer ahead.ReadAhead()()
+		if got, want := show(ahead), show(j.reader(format.Options{})); got != want {
+			t.Fatalf("ahead:\n%s\ndirectly:\n%s", got, want)
+		}
+	})
 }
 
 // FuzzDocument holds that any JSON is either refused as such or builds files that decode.

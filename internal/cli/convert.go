@@ -77,7 +77,7 @@ func runConvert(r *run) error {
 		return r.fromJSON(job, out)
 	}
 	write := func(w io.Writer) error {
-		return r.read(job, staging.Fields, func(src format.Source) error { return convert.ToJSON(w, src) })
+		return r.read(job, func(src format.Source) error { return convert.ToJSON(w, src) })
 	}
 	if out.Path == "" {
 		return write(r.out)

@@ -6,7 +6,6 @@ import (
 	"splittool/format"
 	"splittool/internal/diff"
 	"splittool/internal/jsonout"
-	"splittool/internal/staging"
 )
 
 func diffCommand() command {
@@ -62,7 +61,7 @@ func (r *run) readSide(operand string, side *diff.Side) (header format.Header, e
 	if side.Conf, err = r.conf(job); err != nil {
 		return header, err
 	}
-	err = r.read(job, staging.Fields, func(src format.Source) error {
+	err = r.read(job, func(src format.Source) error {
 		header, _ = src.Header() // Next gives the error too
 		return format.Each(src, side.Add)
 	})

@@ -57,7 +57,7 @@ func runDump(r *run) error {
 	if r.IsSet("path") {
 		opts.Show = sel.MatchRange
 	}
-	err = r.read(job, detailFor(r.format), func(all format.Source) error {
+	err = r.read(job, func(all format.Source) error {
 		header, err := all.Header()
 		if err == nil && !header.HasEntries() && r.IsSet("host") {
 			return r.usage("--host needs %s, which has the hosts", format.MetaFile)
@@ -72,16 +72,6 @@ func runDump(r *run) error {
 		err = hinted{err, "splittool dump " + text.ShellWord(job.Split.Name) + " --alone"}
 	}
 	return err
-}
-
-func detailFor(name string) staging.Detail {
-	switch name {
-	case "jsonl", "csv":
-		return staging.Ranges
-	case "hex":
-		return staging.Spans
-	}
-	return staging.Fields
 }
 
 func lastTask(h format.Header) string {

@@ -99,7 +99,7 @@ func (r *run) build(job *staging.Job, dir string) (convert.Result, error) {
 }
 
 // read calls use with a job's splits. It then warns of their oddities, and points damage at check.
-func (r *run) read(job *staging.Job, detail staging.Detail, use func(format.Source) error) error {
+func (r *run) read(job *staging.Job, use func(format.Source) error) error {
 	if len(job.Files()) < 2 && !job.Alone {
 		if left := staging.Leftover(job.Dir); left != "" {
 			return invalid{fmt.Errorf("%s: a convert or repair into it was killed part-way; the files it moved aside are in %s", job.Name, left)}
@@ -115,7 +115,7 @@ func (r *run) read(job *staging.Job, detail staging.Detail, use func(format.Sour
 		return invalid{fmt.Errorf("%s is empty", job.Name)}
 	}
 	seen := &oddities{job: job, stale: verifyChecksums(job)}
-	err := job.Read(detail, func(src format.Source) error {
+	err := job.Read(r.format == "hex", func(src format.Source) error {
 		seen.Source = src
 		return use(seen)
 	})

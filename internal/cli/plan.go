@@ -100,7 +100,7 @@ func (r *run) rddSplits(detailed bool) (map[int][]plan.Split, error) {
 }
 
 func (r *run) planSplits(job *staging.Job, detailed bool) (splits []plan.Split, err error) {
-	err = r.read(job, staging.Ranges, func(src format.Source) error {
+	err = r.read(job, func(src format.Source) error {
 		splits, err = plan.ReadSplits(src, detailed)
 		return err
 	})

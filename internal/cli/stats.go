@@ -36,7 +36,7 @@ func runStats(r *run) error {
 	if err != nil {
 		return err
 	}
-	return r.read(job, staging.Ranges, func(src format.Source) error {
+	return r.read(job, func(src format.Source) error {
 		header, err := src.Header()
 		collector := stats.NewCollector(conf)
 		if err = cmp.Or(err, format.Each(src, collector.Add)); err != nil && !is[*format.Error](err) {

@@ -172,19 +172,12 @@ func (j *Job) Open(f *File) (io.ReadCloser, error) {
 	}{j.Watch(f, r), r}, nil
 }
 
-// A Detail says how much of each split a command needs.
-type Detail int
-
-// The details, each of which includes the one before.
-const (
-	Ranges Detail = iota // a split that has input ranges may come without its fields
-	Fields
-	Spans
-)
+// Jobs with a file of this size are decoded ahead of their use.
+const aheadFrom = 1 << 20
 
 // Read calls use with a reader of the job's splits.
-func (j *Job) Read(detail Detail, use func(format.Source) error) error {
-	opts := format.Options{Classes: j.Classes, Annotate: detail == Spans}
+func (j *Job) Read(annotate bool, use func(format.Source) error) error {
+	opts := format.Options{Classes: j.Classes, Annotate: annotate}
 	var split, meta io.Reader
 	for _, f := range j.Files() {
 		r, err := j.Open(f)
@@ -199,12 +192,11 @@ func (j *Job) Read(detail Detail, use func(format.Source) error) error {
 		}
 	}
 	src := format.NewReader(split, meta, opts)
-	if opts.Annotate || !slices.ContainsFunc(j.Files(), func(f *File) bool { return f.Size() >= aheadFrom }) {
-		return use(src)
+	if !annotate && slices.ContainsFunc(j.Files(), func(f *File) bool { return f.Size() >= aheadFrom }) {
+		stop := src.ReadAhead()
+		defer stop()
 	}
-	decoded := readAhead(src, detail)
-	defer decoded.relay.Stop()
-	return use(decoded)
+	return use(src)
 }
 
 // Home returns the directory of job.xml and the jars, or nil if the job has none.

@@ -72,7 +72,7 @@ func statsOf(t *testing.T, dir string) *stats.Stats {
 	}
 	conf, err := job.Conf()
 	c := stats.NewCollector(conf)
-	if err != nil || job.Read(staging.Ranges, func(src format.Source) error { return format.Each(src, c.Add) }) != nil {
+	if err != nil || job.Read(false, func(src format.Source) error { return format.Each(src, c.Add) }) != nil {
 		t.Fatal(dir, err)
 	}
 	return c.Stats(format.Header{HasSplit: true, HasMeta: true}, -1)

@@ -1,0 +1,116 @@
+package format_test
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"splittool/format"
+	"splittool/internal/jobgen"
+)
+
+func readerOf(split, meta string) *format.Reader {
+	if meta == "" {
+		return format.NewReader(strings.NewReader(split), nil, format.Options{})
+	}
+	return format.NewReader(strings.NewReader(split), strings.NewReader(meta), format.Options{})
+}
+
+// describeAll spells out every split, the error after them, and what is left of each file.
+func describeAll(r *format.Reader) (lines []string) {
+	err := format.Each(r, func(s *format.Split) error {
+		lines = append(lines, fmt.Sprint(s.Index, s.Class, s.Offset, s.InputLength, s.Locations, s.Fields, s.Inputs, s.Classes, s.Notes))
+		return nil
+	})
+	split, meta := r.Rest()
+	splitRest, _ := io.ReadAll(split)
+	metaRest, _ := io.ReadAll(meta)
+	return append(lines, fmt.Sprint(err, split.Offset, meta.Offset), string(splitRest), string(metaRest))
+}
+
+// paired returns the metainfo file for a job.split, with more hosts than a batch has room for.
+func paired(t *testing.T, split string) string {
+	t.Helper()
+	var entries []byte
+	count := 0
+	err := format.Each(readerOf(split, ""), func(s *format.Split) error {
+		entries = format.AppendVLong(entries, int64(count%12))
+		for host := range count % 12 {
+			entries = format.AppendText(entries, fmt.Sprint("dn", count+host))
+		}
+		entries, count = format.AppendVLong(format.AppendVLong(entries, s.Offset), s.Length), count+1
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(format.AppendVLong([]byte("META-SPL\x01"), int64(count))) + string(entries)
+}
+
+// combined returns the record of a CombineFileSplit of n files.
+func combined(n int) string {
+	count := string([]byte{0, byte(n >> 16), byte(n >> 8), byte(n)})
+	numbers := count + strings.Repeat("\x00", 8*n)
+	return string(format.AppendText(nil, "org.apache.hadoop.mapreduce.lib.input.CombineFileSplit")) +
+		strings.Repeat("\x00", 8) + numbers + count + strings.Repeat("\x02/a", n) + numbers
+}
+
+func TestReadingAheadChangesNothing(t *testing.T) {
+	var splitFile, metaFile bytes.Buffer
+	if err := jobgen.Write(&splitFile, &metaFile, 5000); err != nil {
+		t.Fatal(err)
+	}
+	split, meta := splitFile.String(), metaFile.String()
+	mixed := splitHeader
+	for i, name := range slices.Repeat([]string{"multiple-inputs", "hive-orc", "parquet", "map-side-join", "db-rows", "combine"}, 120) {
+		if mixed += contentOf(t, "corpus", name, format.SplitFile)[len(splitHeader):]; i%300 == 7 {
+			mixed += combined(20_000)
+		}
+	}
+	for name, job := range map[string][2]string{
+		"whole":           {split, meta},
+		"records cut":     {split[:500_000], meta},
+		"entries cut":     {split, meta[:200_000]},
+		"a byte put in":   {split[:300_000] + "x" + split[300_000:], meta},
+		"a record more":   {split + combined(1), meta},
+		"bytes after":     {split + "\x00", meta + "\x00"},
+		"mixed":           {mixed, paired(t, mixed)},
+		"mixed, and lone": {mixed},
+	} {
+		ahead := readerOf(job[0], job[1])
+		stop := ahead.ReadAhead()
+		if got, want := describeAll(ahead), describeAll(readerOf(job[0], job[1])); len(want) < 2000 || !slices.Equal(got, want) {
+			t.Errorf("%s: %d lines differ from the %d read directly", name, len(got), len(want))
+		}
+		stop()
+	}
+}
+
+func TestReadingAheadCanStopAtOnce(t *testing.T) {
+	r := readerOf(splitHeader+strings.Repeat(combined(1), 5000), "")
+	r.ReadAhead()()
+	if s, err := r.Next(); err == nil || err == io.EOF {
+		t.Errorf("after stop, Next gives %v and %v", s, err)
+	}
+}
+
+func TestReadingAheadHoldsFewLargeSplits(t *testing.T) {
+	const splits, each = 40, 5 << 20 // bytes, once decoded
+	r := readerOf(splitHeader+strings.Repeat(combined(20_000), splits), "")
+	defer r.ReadAhead()()
+	var memory runtime.MemStats
+	err := format.Each(r, func(s *format.Split) error {
+		runtime.GC()
+		if runtime.ReadMemStats(&memory); len(s.Inputs) != 20_000 || memory.HeapAlloc > splits*each/2 {
+			return fmt.Errorf("split %d has %d ranges, and %d bytes are held", s.Index, len(s.Inputs), memory.HeapAlloc)
+		}
+		return nil
+	})
+	if err != nil {
+		t.Error(err)
+	}
+}
