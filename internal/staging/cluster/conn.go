@@ -7,6 +7,7 @@ import (
 	"io"
 	"net"
 	"strings"
+	"syscall"
 	"time"
 )
 
@@ -90,6 +91,18 @@ func (c endlessConn) Read(p []byte) (int, error) {
 	n, err := c.Conn.Read(p)
 	if errors.Is(err, io.EOF) {
 		err = &net.OpError{Op: "read", Addr: c.RemoteAddr(), Err: errHungUp}
+	}
+	return n, err
+}
+
+// An attentiveConn hears its peer out. A name node refuses a login without waiting for the rest of
+// it, and hangs up: the write that then fails would hide the refusal, which the next read finds.
+type attentiveConn struct{ net.Conn }
+
+func (c attentiveConn) Write(p []byte) (int, error) {
+	n, err := c.Conn.Write(p)
+	if errors.Is(err, syscall.EPIPE) || errors.Is(err, syscall.ECONNRESET) {
+		return len(p), nil
 	}
 	return n, err
 }

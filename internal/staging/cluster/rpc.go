@@ -34,7 +34,13 @@ func rpcNodes(d dialer, addresses []string, site Site, as identity) ([]nameNode,
 		conf[name] = site(name)
 	}
 	options := hdfs.ClientOptionsFromConf(conf)
-	options.NamenodeDialFunc = d.dial
+	options.NamenodeDialFunc = func(ctx context.Context, network, address string) (net.Conn, error) {
+		c, err := d.dial(ctx, network, address)
+		if err != nil {
+			return nil, err
+		}
+		return attentiveConn{c}, nil
+	}
 	options.DatanodeDialFunc = func(ctx context.Context, network, address string) (net.Conn, error) {
 		c, err := d.dial(ctx, network, address)
 		if err != nil {
