@@ -26,6 +26,17 @@ func (d dialer) dial(_ context.Context, network, address string) (net.Conn, erro
 	return &impatientConn{c, d.timeout, context.AfterFunc(d.ctx, func() { _ = c.Close() })}, nil
 }
 
+// dialAs returns a dial whose connections are wrapped.
+func (d dialer) dialAs(wrap func(net.Conn) net.Conn) func(context.Context, string, string) (net.Conn, error) {
+	return func(ctx context.Context, network, address string) (net.Conn, error) {
+		c, err := d.dial(ctx, network, address)
+		if err != nil {
+			return nil, err
+		}
+		return wrap(c), nil
+	}
+}
+
 type impatientConn struct {
 	net.Conn
 	timeout time.Duration

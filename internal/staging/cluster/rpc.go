@@ -34,20 +34,8 @@ func rpcNodes(d dialer, addresses []string, site Site, as identity) ([]nameNode,
 		conf[name] = site(name)
 	}
 	options := hdfs.ClientOptionsFromConf(conf)
-	options.NamenodeDialFunc = func(ctx context.Context, network, address string) (net.Conn, error) {
-		c, err := d.dial(ctx, network, address)
-		if err != nil {
-			return nil, err
-		}
-		return attentiveConn{c}, nil
-	}
-	options.DatanodeDialFunc = func(ctx context.Context, network, address string) (net.Conn, error) {
-		c, err := d.dial(ctx, network, address)
-		if err != nil {
-			return nil, err
-		}
-		return endlessConn{c}, nil
-	}
+	options.NamenodeDialFunc = d.dialAs(func(c net.Conn) net.Conn { return attentiveConn{c} })
+	options.DatanodeDialFunc = d.dialAs(func(c net.Conn) net.Conn { return endlessConn{c} })
 	if options.KerberosClient != nil {
 		var err error
 		if as, err = kerberosIdentity(); err != nil {
