@@ -167,9 +167,11 @@ func (c *cursor) hosts(dst []string) []string {
 	if n > maxValues {
 		c.fail(BadRecord, start, fmt.Sprintf("at most %d hosts", maxValues), strconv.Itoa(n))
 	}
-	if all, size := appendPlainTexts(dst, c.data[c.pos:], n); size >= 0 && !c.annotate && c.err == nil {
-		c.pos += size
-		return all
+	if !c.annotate && c.err == nil {
+		if all, size := appendPlainTexts(dst, c.data[c.pos:], n); size >= 0 {
+			c.pos += size
+			return all
+		}
 	}
 	c.enter("")
 	for i := 0; i < n && c.err == nil; i++ {
