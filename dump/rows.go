@@ -1,6 +1,7 @@
 package dump
 
 import (
+	"bufio"
 	"cmp"
 	"encoding/csv"
 	"io"
@@ -14,27 +15,20 @@ import (
 
 // JSONL writes an object per split, on a line of its own.
 func JSONL(w io.Writer, src format.Source) error {
-	var rows, quotedClass []byte // rows are built in place, which a bufio.Writer would copy
+	out := bufio.NewWriterSize(w, 128<<10)
+	var quotedClass []byte
 	var class string
-	flush := func() (err error) {
-		if len(rows) > 0 {
-			_, err = w.Write(rows)
-			rows = rows[:0]
-		}
-		return err
-	}
 	err := format.Each(src, func(s *format.Split) error {
 		if s.Class == "" {
 			quotedClass = append(quotedClass[:0], "null"...)
 		} else if s.Class != class {
 			quotedClass = jsonout.AppendString(quotedClass[:0], s.Class)
 		}
-		if class, rows = s.Class, appendRow(rows, s, quotedClass); len(rows) < 64<<10 {
-			return nil
-		}
-		return flush()
+		class = s.Class
+		_, err := out.Write(appendRow(out.AvailableBuffer(), s, quotedClass))
+		return err
 	})
-	return cmp.Or(flush(), err)
+	return cmp.Or(out.Flush(), err)
 }
 
 func appendRow(b []byte, s *format.Split, quotedClass []byte) []byte {
