@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"strconv"
 	"strings"
 
 	"splittool/format"
+	"splittool/internal/advice"
 	"splittool/internal/conf"
 	"splittool/internal/hadoop"
 	"splittool/internal/render"
@@ -52,7 +54,7 @@ func (c *checker) checkSettings() {
 			bad.Key, bad.Value, bad.Wanted).
 			Throws(bad.Exception).Advise("Correct it where the job sets it, and submit the job again.")
 		if bad.Suggestion != "" {
-			f.Advise("Submit the job again with -D%s=%s.", bad.Key, bad.Suggestion)
+			f.Offer = c.config.Offer(advice.PlainNumber, bad.Key, bad.Suggestion)
 		}
 	}
 	for _, s := range c.config.MachineSettings() {
@@ -148,11 +150,11 @@ func (c *checker) checkSize() {
 	case old != "" && !c.config.IsHadoop1():
 		f.Message += fmt.Sprintf(" job.xml sets %s to %s, but Hadoop 3 ignores that old key.", conf.KeyOldMetaLimit, old)
 	}
-	raise := fmt.Sprintf("%s=%d", c.config.Name(conf.KeyMetaLimit), conf.RaisedMetaLimit(size))
-	how := "submit with -D" + raise + " (-1 for no limit)"
+	how := "raise the limit"
 	if c.config.IsHadoop1() {
-		how = "set " + raise + " in the JobTracker's mapred-site.xml and restart it"
+		how = "raise " + conf.KeyOldMetaLimit + " on the JobTracker"
 	}
+	f.Offer = c.config.Offer(advice.MetainfoLimit, conf.KeyMetaLimit, strconv.FormatInt(conf.RaisedMetaLimit(size), 10))
 	c.repair(f, "Make fewer splits (splittool stats says how), or "+how+". Or drop host hints until the file fits.")
 }
 

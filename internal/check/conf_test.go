@@ -37,7 +37,7 @@ func TestSettings(t *testing.T) {
 		settings   []string
 		want, word string
 	}{
-		{[]string{"mapreduce.map.memory.mb=4g"}, bad, "-Dmapreduce.map.memory.mb=4096"},
+		{[]string{"mapreduce.map.memory.mb=4g"}, bad, "-D mapreduce.map.memory.mb=4096"},
 		{[]string{"mapreduce.job.reduces=two"}, bad, `For input string: "two"`},
 		{[]string{"mapreduce.task.io.sort.mb=1g", "mapreduce.job.reduces=0"}, "", ""},
 		{[]string{"dfs.blocksize=64m", "fs.defaultFS=hdfs://nn1"}, "", ""},

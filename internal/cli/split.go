@@ -20,7 +20,7 @@ import (
 	"splittool/internal/stats"
 )
 
-var engines = []string{split.MapReduce, split.Spark, split.SparkSQL}
+var engines = []string{split.MapReduce, split.Streaming, split.Spark, split.SparkSQL}
 
 func splitCommand() command {
 	return command{
@@ -70,7 +70,7 @@ func runSplit(r *run) error {
 		return fmt.Errorf("%w. To try a rule that is, give --input-format with one of %s",
 			err, strings.Join(inputformat.ShortNames(), ", "))
 	}
-	if is[*inputformat.UnreachableError](err) {
+	if is[*inputformat.UnreachableError](err) || is[*inputformat.NoAdviceError](err) {
 		return invalid{err}
 	}
 	if err == nil && out.Path != "" {
@@ -132,7 +132,7 @@ func (r *run) showSplits(result *split.Result, writtenTo string) (err error) {
 		opts := dump.Options{Width: r.width, Color: bool(r.paint), ShowSecrets: r.showSecrets, Title: result.Title}
 		err = r.show(src, opts)
 		if result.Advice != nil {
-			r.say("settings: ", strings.Join(render.Options(result.Advice.Set), " "))
+			r.say("settings: ", strings.Join(render.Options(result.Advice.Offer), " "))
 		}
 	}
 	if err == nil && writtenTo != "" && r.format == "table" {

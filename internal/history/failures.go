@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"splittool/format"
+	"splittool/internal/advice"
 	"splittool/internal/check"
 	"splittool/internal/conf"
 	"splittool/internal/hadoop"
@@ -155,7 +156,7 @@ func (h *History) addCheck(f *render.Finding) (added bool) {
 			(strings.Contains(f.Hadoop, exception) || strings.Contains(found.Hadoop, f.Hadoop))
 		if found.Severity == render.Error && met {
 			f.Message += " " + found.Message
-			f.Fix, f.Command = found.Fix, found.Command
+			f.Fix, f.Command, f.Offer = found.Fix, found.Command, found.Offer
 			return true
 		}
 	}
@@ -217,7 +218,7 @@ func (h *History) explainMetaLimit(f *render.Finding) {
 		f.Settings[0].Value = new(h.Config.Get(key))
 	}
 	f.Fix = "Make fewer splits, or submit the job with no limit. The application master keeps every split in memory."
-	f.Set = map[string]string{key: "-1"}
+	f.Offer = h.Config.Offer(advice.MetainfoLimit, key, "-1")
 }
 
 // A hostRecord is how the attempts on one host went.

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"splittool/internal/advice"
 	"splittool/internal/conf"
 	"splittool/internal/hadoop"
 	"splittool/internal/inputformat/record"
@@ -17,9 +18,9 @@ import (
 
 // Advice is a change of settings, with the number of maps that it gives.
 type Advice struct {
-	Set     map[string]string `json:"set"`
-	Maps    int64             `json:"expected_maps"`
-	Caution string            `json:"caution,omitempty"` // how to keep the job's output the same
+	advice.Offer
+	Maps    int64  `json:"expected_maps"`
+	Caution string `json:"caution,omitempty"` // how to keep the job's output the same
 }
 
 const keyIgnoreKey = "stream.map.input.ignoreKey"
@@ -29,21 +30,57 @@ func IsStreaming(config *conf.Conf) bool {
 	return config.Has("stream.map.streamprocessor") || strings.HasSuffix(config.Get("mapred.mapper.class"), ".PipeMapper")
 }
 
-// Try returns what a change of settings gives.
+// Try returns what a change of settings gives. With a [NoAdviceError] it may still give the number of maps.
 func (c *Client) Try(files Files, set map[string]string) (Advice, error) {
+	found, err := c.try(files, set)
+	if err := cmp.Or(err, c.checkTested(files)); err != nil {
+		return Advice{Maps: found.Maps}, err
+	}
+	return found, nil
+}
+
+func (c *Client) try(files Files, set map[string]string) (Advice, error) {
 	changed := c.With(set)
-	if changed.Class != c.Class && c.readsMapFiles(files) {
+	combines := changed.Class != c.Class
+	if combines && c.readsMapFiles(files) {
 		return Advice{}, errors.New("a combining format would pass over the directories of MapFiles")
 	}
-	count, err := changed.Count(files)
-	advice := Advice{Set: set, Maps: count}
-	if changed.Class != c.Class {
-		advice.Caution = c.combiningCaution(changed.Class)
+	var found Advice
+	entry := advice.SplitSize
+	switch {
+	case combines && IsStreaming(c.Config):
+		entry, found.Caution = advice.CombineStreaming, streamingCaution
+	case combines:
+		entry, found.Caution = advice.Combine, c.combiningCaution()
+	case c.Rule == ByLines:
+		entry = advice.LinesPerMap
+	case set[conf.KeyMaps] != "" && c.Config.Get(conf.KeyFramework) == "local":
+		found.Caution = "That holds on a cluster. Hadoop's local runner always sets " + conf.KeyMaps + " to 1."
 	}
-	if set[conf.KeyMaps] != "" && c.Config.Get(conf.KeyFramework) == "local" {
-		advice.Caution = "That holds on a cluster. Hadoop's local runner always sets " + conf.KeyMaps + " to 1."
+	var err error
+	found.Offer = entry.Offer(set)
+	found.Maps, err = changed.Count(files)
+	return found, err
+}
+
+// checkTested refuses a job that is unlike those on which the advice was run.
+func (c *Client) checkTested(files Files) error {
+	if launcher := c.Config.Launcher(); launcher != "" {
+		_, keys := c.Explain(files)
+		for i, key := range keys {
+			keys[i] = c.Config.Name(key)
+		}
+		return &NoAdviceError{"None were tested with " + launcher + ". Its splits go by " + strings.Join(keys, ", ") + "."}
 	}
-	return advice, err
+	if c.Records == record.SequenceFile { // whatever its name says
+		return nil
+	}
+	for file := range files {
+		if kind := KindByName(file.Path); kind != "" {
+			return NotToCut(file.Path, kind)
+		}
+	}
+	return nil
 }
 
 // readsMapFiles reports whether the job may have found a file by taking its directory for a MapFile.
@@ -59,16 +96,15 @@ func (c *Client) readsMapFiles(files Files) bool {
 	return false
 }
 
+const streamingCaution = "Put these after the job's own -D options, and before Streaming's other options. " +
+	"A mapper then gets several files in one run, and the variable mapreduce_map_input_file names only the first."
+
 // combiningCaution says what a job must mind when it starts to combine files.
-func (c *Client) combiningCaution(class string) string {
-	if IsStreaming(c.Config) {
-		return "Streaming ignores the format in -D, so also pass -inputformat " + class + ". " +
-			"A mapper then gets several files in one run, and the variable mapreduce_map_input_file names only the first."
-	}
+func (c *Client) combiningCaution() string {
 	caution := "A driver that sets the input format in code must be changed there. A mapper then gets several files: " +
 		"it must not cast its split to FileSplit, and must read mapreduce.map.input.file again for each record."
-	if c.Class == oldPackage+"TextInputFormat" && !c.Config.Has("mapred.mapper.class") { // it may yet be Streaming
-		caution += " With Streaming, give the format after -inputformat, and add -D " + keyIgnoreKey + "=true."
+	if c.OldAPI && !c.Config.Has("mapred.mapper.class") { // it may yet be Streaming
+		caution += " Streaming needs other options, which splittool split --engine streaming gives."
 	}
 	return caution
 }
@@ -134,12 +170,15 @@ func (c *Client) Toward(files Files, wanted int64) (Advice, error) {
 	if _, err := c.Count(files); err != nil && !isTooMany(err) {
 		return Advice{}, err
 	}
+	if err := c.checkTested(files); err != nil {
+		return Advice{}, err
+	}
 	search := func(settings func(size int64) map[string]string) (Advice, error) {
 		largest := hadoop.Sum(totalSize(files), 1) // a combined split that is full takes not even an empty file
 		if c.Rule == ByLines {
 			largest = min(largest, math.MaxInt32)
 		}
-		return Search(wanted, largest, func(size int64) (Advice, error) { return c.Try(files, settings(size)) })
+		return Search(wanted, largest, func(size int64) (Advice, error) { return c.try(files, settings(size)) })
 	}
 	best, err := search(func(size int64) map[string]string { return c.Resize(files, size) })
 	if err != nil || IsAbout(best.Maps, wanted) {
@@ -189,15 +228,15 @@ func isTooMany(err error) bool {
 func Search(wanted, largest int64, try func(size int64) (Advice, error)) (best Advice, err error) {
 	found := false
 	consider := func(size int64) (maps int64) {
-		advice, tryErr := try(size)
+		tried, tryErr := try(size)
 		if isTooMany(tryErr) {
 			return math.MaxInt64
 		}
 		err = cmp.Or(err, tryErr)
-		if !found || distance(advice.Maps, wanted) <= distance(best.Maps, wanted) {
-			best, found = advice, true
+		if !found || distance(tried.Maps, wanted) <= distance(best.Maps, wanted) {
+			best, found = tried, true
 		}
-		return advice.Maps
+		return tried.Maps
 	}
 	// Tiny sizes are slow to try, so come down from above.
 	low := largest

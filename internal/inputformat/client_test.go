@@ -127,7 +127,7 @@ func TestTowardKeepsItsPromise(t *testing.T) {
 		client := newClient(t, nil, c.format, strings.Fields(c.setting)...)
 		advice, err := client.Toward(c.files, c.wanted)
 		must(t, err)
-		changed := client.With(advice.Set)
+		changed := client.With(advice.Values())
 		splits, err := changed.Splits(c.files)
 		must(t, err)
 		if advice.Maps != c.wanted || int64(len(splits)) != c.wanted || (changed.Rule == inputformat.Combined) != c.combines {

@@ -13,7 +13,7 @@ import (
 
 // Explain says why there are as many splits as there are, with the numbers, and names the settings that decide.
 func (c *Client) Explain(files Files) (rule string, keys []string) {
-	var count, empty, uncut int
+	var count, empty, uncut, lzo int
 	blockSizes := map[int64]bool{}
 	for file := range files {
 		switch {
@@ -21,10 +21,12 @@ func (c *Client) Explain(files Files) (rule string, keys []string) {
 			continue
 		case file.Size == 0:
 			empty++
-		case c.Rule != ByLines && !c.CanSplit(file.Path):
-			uncut++
-		default:
+		case c.Rule == ByLines || c.CanSplit(file.Path):
 			blockSizes[file.BlockSize] = true
+		case KindByName(file.Path) == LZO:
+			lzo++
+		default:
+			uncut++
 		}
 		count++
 	}
@@ -53,6 +55,9 @@ func (c *Client) Explain(files Files) (rule string, keys []string) {
 	}
 	if uncut > 0 {
 		parts = append(parts, render.Count(uncut, "compressed file")+" cannot be cut")
+	}
+	if lzo > 0 {
+		parts = append(parts, "this format reads no index, so it does not cut "+render.Count(lzo, "LZO file"))
 	}
 	return strings.Join(parts, "; ") + ".", keys
 }

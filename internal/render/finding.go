@@ -2,11 +2,11 @@ package render
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"splittool/format"
+	"splittool/internal/advice"
 	"splittool/internal/secret"
 )
 
@@ -36,8 +36,8 @@ type Finding struct {
 	Fix      string      `json:"fix,omitempty"`     // what to do next
 	Command  string      `json:"command,omitempty"` // a command that does it
 
-	Set          map[string]string `json:"set,omitempty"`          // all the properties to submit with
-	ExpectedMaps *int              `json:"expected_maps,omitzero"` // how many maps those give
+	advice.Offer      // the settings to submit with
+	ExpectedMaps *int `json:"expected_maps,omitzero"` // how many maps those give
 }
 
 // A Setting is a property with its value in job.xml, which is null if it is not set there.
@@ -64,8 +64,8 @@ func (f *Finding) Throws(exception string) *Finding {
 }
 
 // Advise sets what to do next.
-func (f *Finding) Advise(advice string, args ...any) *Finding {
-	f.Fix = fmt.Sprintf(advice, args...)
+func (f *Finding) Advise(text string, args ...any) *Finding {
+	f.Fix = fmt.Sprintf(text, args...)
 	return f
 }
 
@@ -98,6 +98,9 @@ func (f *Finding) Text(width int, paint Palette) string {
 	if f.Fix != "" {
 		text += Paragraph(paint.Dim("  Fix:    "), f.Fix, width)
 	}
+	for _, option := range Options(f.Offer) {
+		text += Paragraph("          ", option, 0)
+	}
 	if f.Command != "" {
 		text += Paragraph("          ", f.Command, 0)
 	}
@@ -124,10 +127,10 @@ func HideValues(settings []Setting) {
 	}
 }
 
-// Options spells settings as Hadoop's command line takes them.
-func Options(set map[string]string) (options []string) {
-	for _, key := range slices.Sorted(maps.Keys(set)) {
-		options = append(options, "-D "+ShellWord(key+"="+set[key]))
+// Options quotes the words of an offer for a shell, each option with its value.
+func Options(offer advice.Offer) (options []string) {
+	for pair := range slices.Chunk(offer.Words(), 2) {
+		options = append(options, pair[0]+" "+ShellWord(pair[1]))
 	}
 	return options
 }
@@ -150,7 +153,7 @@ func (f *Finding) CauseText(width int, paint Palette, hasConf bool) string {
 	if f.Fix != "" {
 		text += Paragraph(paint.Dim("Fix:        "), f.Fix, width)
 	}
-	for _, line := range append(Options(f.Set), f.Command) {
+	for _, line := range append(Options(f.Offer), f.Command) {
 		if line != "" {
 			text += Paragraph("            ", line, 0)
 		}

@@ -13,13 +13,17 @@ import (
 	"splittool/internal/render"
 )
 
-// takeHadoopSettings copies each spark.hadoop.X to X, as Spark does.
-func (p *planner) takeHadoopSettings() {
-	for _, key := range p.config.Keys() {
-		if name, ok := strings.CutPrefix(key, "spark.hadoop."); ok {
-			p.config.Set(name, p.config.Raw(key))
+// startSpark copies each spark.hadoop.X to X, as Spark does.
+func (p *planner) startSpark() {
+	p.Settings = p.Settings.Clone()
+	for _, config := range []*conf.Conf{p.config, p.Settings} {
+		for _, key := range config.Keys() {
+			if name, ok := strings.CutPrefix(key, "spark.hadoop."); ok {
+				config.Set(name, config.Raw(key))
+			}
 		}
 	}
+	p.Assumed = append(p.Assumed, "the rules of "+spark.Release)
 }
 
 // sparkTextFile is sc.textFile, which asks the old API's TextInputFormat for its splits.
@@ -27,7 +31,7 @@ func (p *planner) sparkTextFile() error {
 	if p.NamesFormat() {
 		return errors.New("sc.textFile always reads through the old API's TextInputFormat, so no other can be given")
 	}
-	p.takeHadoopSettings()
+	p.startSpark()
 	hint, err := spark.TextFileMinPartitions(p.config)
 	if err != nil {
 		return err
@@ -55,6 +59,7 @@ func (p *planner) sparkTextFile() error {
 	})
 	p.Title = "sc.textFile would make " + render.Count(len(p.Splits), "partition")
 	p.explain(client, files)
+	p.warnOfCuts(p.uncuttable(files, false))
 	if dropsEmpty {
 		p.Rule += " Spark makes no partition of an empty split."
 	}
@@ -63,27 +68,38 @@ func (p *planner) sparkTextFile() error {
 
 // sparkSQL is spark.read, for any of its file sources.
 func (p *planner) sparkSQL() error {
-	p.warnOfIdleSettings("Spark SQL", []string{spark.KeyMaxPartitionBytes})
-	p.takeHadoopSettings()
+	p.startSpark()
+	p.warnOfIdleSettings("Spark SQL", []string{spark.KeyMaxPartitionBytes, spark.KeyOpenCost})
 	files, err := p.sparkFiles()
 	if err != nil {
 		return err
 	}
-	text := &inputformat.Client{Config: p.config}
-	partition := func(config *conf.Conf) ([]spark.Partition, string, error) {
-		return spark.FilePartitions(files, config, text.CanSplit)
-	}
+	path, kind := p.uncuttable(slices.Values(files), true)
+	var set map[string]string
 	if p.Maps > 0 {
-		if err := p.findPartitionSize(partition); err != nil {
+		found, err := p.findSparkSettings(files, path, kind)
+		if err != nil {
 			return err
 		}
+		p.Advice, set = &found, found.Values()
+		p.warnOfReplacedSettings()
 	}
-	partitions, rule, err := partition(p.config)
-	for _, one := range partitions {
-		p.Splits = append(p.Splits, inputformat.Split(one))
-	}
-	p.Title, p.Rule = "Spark SQL would make "+render.Count(len(p.Splits), "partition"), rule
+	p.Splits, p.Rule, err = p.partitions(files, set)
+	p.Title = "Spark SQL would make " + render.Count(len(p.Splits), "partition")
+	p.warnOfCuts(path, kind)
 	return err
+}
+
+// partitions returns those of Spark SQL, with some settings changed.
+func (p *planner) partitions(
+	files []hadoop.FileStatus, set map[string]string,
+) (splits []inputformat.Split, rule string, err error) {
+	text := (&inputformat.Client{Config: p.config}).With(set)
+	partitions, rule, err := spark.FilePartitions(files, text.Config, text.CanSplit)
+	for _, one := range partitions {
+		splits = append(splits, inputformat.Split(one))
+	}
+	return splits, rule, err
 }
 
 func (p *planner) sparkFiles() ([]hadoop.FileStatus, error) {
@@ -91,33 +107,4 @@ func (p *planner) sparkFiles() ([]hadoop.FileStatus, error) {
 		return slices.Collect(p.past.Located()), nil
 	}
 	return spark.ListFiles(p.lister(), p.Paths)
-}
-
-// findPartitionSize sets the size that gives about the wanted number of partitions.
-// It also lowers the minimum number, which is that of the cores by default.
-func (p *planner) findPartitionSize(partition func(*conf.Conf) ([]spark.Partition, string, error)) error {
-	const largest = 1 << 46
-	settings := func(size int64) map[string]string {
-		return map[string]string{
-			spark.KeyMaxPartitionBytes: strconv.FormatInt(size, 10),
-			spark.KeyMinPartitionNum:   "1",
-		}
-	}
-	apply := func(set map[string]string) {
-		for key, value := range set {
-			p.config.Set(key, value)
-		}
-	}
-	advice, err := inputformat.Search(p.Maps, largest, func(size int64) (inputformat.Advice, error) {
-		apply(settings(size))
-		partitions, _, err := partition(p.config)
-		return inputformat.Advice{Set: settings(size), Maps: int64(len(partitions))}, err
-	})
-	if err == nil && !inputformat.IsAbout(advice.Maps, p.Maps) {
-		err = &inputformat.UnreachableError{Wanted: p.Maps, Nearest: advice.Maps,
-			Why: "The input is too small, or its files cannot be cut"}
-	}
-	apply(advice.Set)
-	p.Advice = &advice
-	return err
 }

@@ -11,6 +11,7 @@ import (
 	"splittool/internal/conf"
 	"splittool/internal/hadoop"
 	"splittool/internal/inputformat"
+	"splittool/internal/inputformat/record"
 	"splittool/internal/render"
 	"splittool/internal/store"
 )
@@ -18,6 +19,7 @@ import (
 // The engines whose rules are known.
 const (
 	MapReduce = "mapreduce"
+	Streaming = "streaming"
 	Spark     = "spark"
 	SparkSQL  = "spark-sql"
 )
@@ -66,7 +68,12 @@ func Run(req Request) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.config, err = req.Over(base)
+	if req.Engine == Streaming {
+		p.Settings = p.Settings.Clone()
+		p.Settings.Set(conf.KeyNewAPI, "false")
+		p.Settings.Set("mapred.mapper.class", "org.apache.hadoop.streaming.PipeMapper")
+	}
+	p.config, err = p.Over(base)
 	if err != nil {
 		return nil, err
 	}
@@ -168,12 +175,19 @@ func (p *planner) mapReduce() error {
 	if err != nil {
 		return err
 	}
+	var path, kind string
+	if client.Records != record.SequenceFile {
+		path, kind = p.uncuttable(files, p.Maps > 0)
+	}
+	if p.Maps > 0 && kind != "" {
+		return inputformat.NotToCut(path, kind)
+	}
 	if p.Maps > 0 {
 		advice, err := client.Toward(files, p.Maps)
 		if err != nil {
 			return err
 		}
-		p.Advice, client = &advice, client.With(advice.Set)
+		p.Advice, client = &advice, client.With(advice.Values())
 		p.warnOfReplacedSettings()
 	}
 	p.Splits, err = client.Splits(files)
@@ -183,6 +197,7 @@ func (p *planner) mapReduce() error {
 	p.config, p.Class = client.Config, client.SplitClass()
 	p.Title = render.ShortClass(client.Class) + " would make " + render.Count(len(p.Splits), "split")
 	p.explain(client, files)
+	p.warnOfCuts(path, kind)
 	if p.Class == "" {
 		p.Assumed = append(p.Assumed, "all files are of one table, as Hive combines each table's apart")
 	}

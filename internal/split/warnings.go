@@ -50,7 +50,7 @@ func (p *planner) warnOfIdleSettings(rule string, governing []string) {
 
 func (p *planner) warnOfReplacedSettings() {
 	for _, key := range p.Settings.Keys() {
-		if value, ok := p.Advice.Set[key]; ok && value != p.Settings.Get(key) {
+		if value, ok := p.Advice.Values()[key]; ok && value != p.Settings.Get(key) {
 			p.warn("--maps replaces the value that you gave for %s", key)
 		}
 	}

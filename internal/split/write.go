@@ -56,7 +56,7 @@ func (r *Result) OverLimit(metaSize int64) string {
 // AdviceText spells the settings that were found for a number of maps.
 func (r *Result) AdviceText(width int, paint render.Palette) string {
 	text := paint.Bold(r.Title+" with these settings:") + "\n\n"
-	for _, option := range render.Options(r.Advice.Set) {
+	for _, option := range render.Options(r.Advice.Offer) {
 		text += render.Paragraph("  ", option, 0)
 	}
 	if r.Advice.Caution != "" {

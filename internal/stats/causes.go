@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"splittool/format"
+	"splittool/internal/advice"
 	"splittool/internal/conf"
 	"splittool/internal/hadoop"
 	"splittool/internal/inputformat"
@@ -37,7 +38,10 @@ func (j *judge) overLimit() *render.Finding {
 	if j.Config.IsHadoop1() {
 		return f.Advise("Make fewer splits, or raise %s on the JobTracker. A job cannot set it.", conf.KeyOldMetaLimit)
 	}
-	f.Set = map[string]string{conf.KeyMetaLimit: strconv.FormatInt(conf.RaisedMetaLimit(m.Bytes), 10)}
+	f.Offer = j.Config.Offer(advice.MetainfoLimit, conf.KeyMetaLimit, strconv.FormatInt(conf.RaisedMetaLimit(m.Bytes), 10))
+	if f.Words() == nil {
+		return f.Advise("Make fewer splits, or raise the limit.")
+	}
 	f.ExpectedMaps = new(j.Splits)
 	return f.Advise("Make fewer splits (splittool split --like with --maps finds the settings), or raise the limit.")
 }
@@ -82,18 +86,19 @@ func (j *judge) lzoIndexes() *render.Finding {
 	if whole > 0 {
 		message += ", and does not split " + render.Count(whole, ".lzo file")
 	}
-	const effect = "which splits by the indexes and leaves them out. " +
-		"The output then lacks the bad records that came from them. Lower split sizes would not help."
-	if !j.isPlain() { // the table or the script names the format, and not the job
-		return j.cause(lzoIndex, message+".").
-			Advise("Have %s read this input through hadoop-lzo's LzoTextInputFormat or a wrapper of it, %s",
-				j.class.Engine(), effect)
+	f := j.cause(lzoIndex, message+".")
+	if own := j.formatNamed("Lzo"); own != "" && j.class.Engine() == format.Hive && j.class.Has(format.Combines) {
+		f.Settings = j.settings(keyHiveFormat)
+		return f.Advise("The table has %s already, but Hive lists the files by itself when it combines them. "+
+			"%s decides whether it does.", own, keyHiveFormat)
 	}
-	class := "com.hadoop.mapreduce.LzoTextInputFormat"
-	if j.formatKey() == conf.KeyOldFormat {
-		class = "com.hadoop.mapred.DeprecatedLzoTextInputFormat"
+	whose := "the input format that " + string(j.class.Engine()) + " is given"
+	if j.isPlain() {
+		whose, f.Settings = "the job's input format", j.settings(j.formatKey())
 	}
-	return j.cause(lzoIndex, message+".", j.formatKey()).Advise("Use hadoop-lzo's %s, %s", class, effect)
+	return f.Advise("That is up to %s, and not to the split sizes. Those of hadoop-lzo know the indexes. "+
+		"They can also leave out files that are not LZO, and change what a Streaming mapper gets, "+
+		"so compare the output after a change.", whose)
 }
 
 // skew says how the largest split compares with the others.
@@ -127,6 +132,8 @@ func (j *judge) largeSplit() *render.Finding {
 		j.offer(f, "Set "+j.Config.Name(conf.KeyMaxSize), func() map[string]string {
 			return j.past.Combine(sensibleSize)
 		})
+	case inputformat.KindByName(top.Path) == inputformat.LZO && top.Ranges == 1 && (isSkewed || isHuge):
+		f = j.straggler(top, compared) // it may have an index, which the splits do not show
 	case used != nil && !used.Splittable && top.fromStart && top.Ranges == 1 && (isSkewed || isHuge):
 		f = j.cause(unsplittable, fmt.Sprintf("A straggler that cannot be split: %s reads all %s of %s%s.",
 			top.Task, render.Size(top.Size), top.Path, compared)).
@@ -150,6 +157,9 @@ func (j *judge) straggler(top Task, compared string) *render.Finding {
 		return f.Advise("Divide its range at the source.")
 	}
 	message := fmt.Sprintf("A straggler: %s reads %s of %s%s.", top.Task, render.Size(top.Size), top.Path, compared)
+	if why := inputformat.WhyNotCut(j.kindOf(top.Path)); why != "" && top.Ranges == 1 {
+		return j.cause(straggler, message).Advise("Store the data as several files. %s", why)
+	}
 	if !j.obeysSplitSizes() {
 		return j.cause(straggler, message).
 			Advise("Have %s make smaller splits. MapReduce's split sizes do not govern them.", j.class.Engine())
@@ -160,13 +170,26 @@ func (j *judge) straggler(top Task, compared string) *render.Finding {
 	}
 	f := j.cause(straggler, message, keys...)
 	j.offer(f, "Lower the split size", func() map[string]string { return j.past.Resize(j.past.Files(), j.block) })
-	if f.Set == nil {
+	if f.Words() == nil {
 		f.Fix = "Lower the split sizes. If they are low already, the input format does not split this file."
 	}
 	if minSize, _ := j.Config.Int(conf.KeyMinSize); minSize > j.block {
 		f.Fix += " If the minimum is high so that a mapper gets whole files, leave it and divide the file."
 	}
 	return f
+}
+
+// kindOf tells the kind of a file by its name, or else by the job's input format.
+func (j *judge) kindOf(path string) string {
+	switch kind := inputformat.KindByName(path); {
+	case kind != "":
+		return kind
+	case j.formatNamed("Parquet") != "":
+		return inputformat.Parquet
+	case j.formatNamed("Orc") != "":
+		return inputformat.ORC
+	}
+	return ""
 }
 
 // largeCopy finds a map of DistCp that copies far more than the others.

@@ -48,6 +48,14 @@ var (
 	pig      = within(func(s jobtest.Split) jobtest.Split { return jobtest.Pig(s) }, jobtest.File)
 )
 
+// hiveTable reads a table that has an input format of its own.
+func hiveTable(inputFormat string) maker {
+	return within(func(s jobtest.Split) jobtest.Split {
+		s.Fields["input_format"] = inputFormat
+		return s
+	}, hive)
+}
+
 // files returns a split for each of some whole files.
 func files(split maker, count int, size int64, pattern string) (splits []jobtest.Split) {
 	for i := range count {
@@ -78,10 +86,11 @@ func TestSmallFiles(t *testing.T) {
 		"text": {text, small(jobtest.File), cause, says("="+combineText, "about 2 maps", "not cast", "!"+ignoreKey)},
 		"SequenceFile": {reading(jobtest.NewPackage + "SequenceFileInputFormat"), small(jobtest.File), cause,
 			says("CombineSequenceFileInputFormat", "!CombineText")},
-		"Streaming": {reading(jobtest.OldText, streaming), small(jobtest.OldFile), cause, says(ignoreKey + "=true")},
+		"Streaming": {reading(jobtest.OldText, streaming), small(jobtest.OldFile), cause,
+			says(ignoreKey+"=true", "-inputformat org.apache.hadoop.mapred.lib.CombineText", "!-D "+conf.KeyOldFormat)},
 		"Streaming with keys": {reading("org.apache.hadoop.mapred.KeyValueTextInputFormat", streaming),
 			small(jobtest.OldFile), cause, says("subclass", "!"+ignoreKey, noSetting)},
-		"Hadoop 1": {hadoop1, small(jobtest.OldFile), cause, says("mapred.max.split.size=", "!CombineText", noSetting)},
+		"Hadoop 1": {hadoop1, small(jobtest.OldFile), cause, says("!CombineText", noSetting)},
 		"no job.xml": {nil, small(jobtest.File), cause,
 			says(conf.KeyNewFormat+" is unknown", "!"+conf.KeyOldFormat, "!Streaming", noSetting)},
 		"ORC": {reading(jobtest.HiveIO + "orc.OrcNewInputFormat"), small(jobtest.Orc), cause,
@@ -89,8 +98,10 @@ func TestSmallFiles(t *testing.T) {
 		"HCatalog": {reading("org.apache.hive.hcatalog.mapreduce.HCatInputFormat"), small(hcatalog), cause,
 			says("Merge", "!hive.input.format", "!Setting:", noSetting)},
 		"Hive": {reading(hiveFormat), small(hive), cause,
-			says("-D hive.input.format="+inputformat.HiveCombining, "about 2 maps", "!-D "+conf.KeyOldFormat)},
-		"Hive chose not to": {reading(inputformat.HiveCombining), small(hive), cause, says("CONCATENATE", noSetting)},
+			says("hive.input.format decides", "!CombineHive", noSetting)},
+		"Hudi in Hive": {reading(hiveFormat), small(hiveTable("org.apache.hudi.hadoop.HoodieParquetInputFormat")), cause,
+			says("Do not let Hive combine", "!Merge", noSetting)},
+		"Hive chose not to": {reading(inputformat.HiveCombining), small(hive), cause, says("chose not to", noSetting)},
 		"top directory":     {text, files(jobtest.File, 20, 1, "/%d"), cause, says("All 20 are in the top directory.")},
 
 		"few":                   {text, small(jobtest.File)[:19], "", nil},
@@ -116,7 +127,7 @@ func TestJobsThatCombine(t *testing.T) {
 		"leftovers": {reading(combineText, maxSize(128*mib), perNode), onEachNode(jobtest.Combined), "small-leftovers",
 			says("-D "+conf.KeyMinPerNode+"=134217728", "about 1 map")},
 		"Hive's leftovers": {reading(inputformat.HiveCombining, "mapred.max.split.size=32000000", perNode),
-			onEachNode(jobtest.HiveCombined), "small-leftovers", says("!hive.input.format")},
+			onEachNode(jobtest.HiveCombined), "small-leftovers", says("!hive.input.format", noSetting)},
 
 		"full splits": {reading(combineText, maxSize(100*mib), perNode), files(combined, 16, 100*mib, "/in/%d"), "", nil},
 	})
@@ -127,17 +138,15 @@ func TestTezAndPig(t *testing.T) {
 	onS3 := within(func(s jobtest.Split) jobtest.Split { return s.On("localhost") }, tez)
 	expectAll(t, map[string]situation{
 		"Tez": {jobtest.Settings{}, small(tez), cause,
-			says("-D tez.grouping.min-size=268435456", "!-D tez.grouping.max-size", notMapReduce, "!pig.")},
-		"Tez with a low maximum": {jobtest.Settings{"tez.grouping.max-size": "1000"}, small(tez), cause,
-			says("-D tez.grouping.min-size=268435456", "-D tez.grouping.max-size=268435456")},
+			says("tez.grouping.min-size governs", noSetting, notMapReduce, "!pig.")},
 		"Tez with a count": {jobtest.Settings{"tez.grouping.split-count": "64"}, small(tez), cause,
 			says("unset tez.grouping.split-count", noSetting)},
 		"Tez on S3": {jobtest.Settings{}, small(onS3), cause,
-			says("-D tez.grouping.split-count=2", "!-D tez.grouping.min-size")},
+			says("tez.grouping.split-count governs", noSetting)},
 		"Pig": {jobtest.Settings{"pig.maxCombinedSplitSize": "1000"}, small(pig), cause,
-			says("-D pig.maxCombinedSplitSize=268435456", notMapReduce, "!tez.")},
+			says("pig.maxCombinedSplitSize governs", noSetting, notMapReduce, "!tez.")},
 		"Pig told not to": {jobtest.Settings{"pig.splitCombination": "false"}, small(pig), cause,
-			says("-D pig.splitCombination=true", "-tagFile")},
+			says("pig.splitCombination keeps", noSetting, "-tagFile")},
 		"Pig unable to": {jobtest.Settings{"pig.maxCombinedSplitSize": "1000000000"}, small(pig), cause, says(noSetting)},
 
 		"large groups": {jobtest.Settings{}, files(tez, 64, 60*mib, "/in/%d"), "", nil},
@@ -175,6 +184,12 @@ func TestStragglers(t *testing.T) {
 		// Eight blocks of the large file, and the five others.
 		"high minimum": {reading(jobtest.NewText, conf.KeyMinSize+"=2000000000"), beside(jobtest.File, "a"), "straggler",
 			says("about 13 maps", "gets whole files")},
+		"LZO": {reading(jobtest.NewText, conf.KeyCodecs+"=com.hadoop.compression.lzo.LzopCodec"),
+			beside(jobtest.File, "a.lzo"), "straggler", says("an index", "!cannot be split", noSetting)},
+		"LZO with no codec": {reading(jobtest.NewText, conf.KeyMinSize+"=2000000000"), beside(jobtest.File, "a.lzo"),
+			"straggler", says("an index", noSetting)},
+		"Parquet": {reading(hiveFormat), beside(hiveTable("a.MapredParquetInputFormat"), "000000_0"), "straggler",
+			says("row groups", "!Lower", noSetting)},
 		"own format": {reading("com.example.XmlInputFormat"), beside(jobtest.File, "a"), "straggler", says(noSetting)},
 		"Sqoop":      {jobtest.Settings{}, beside(export, "a"), "straggler", says("!Setting:", noSetting)},
 		"Tez": {jobtest.Settings{}, append(files(tez, 5, 100*mib, "/in/%d"), group), "straggler",
@@ -191,12 +206,19 @@ func TestLZOIndexes(t *testing.T) {
 	const cause, lzo = "lzo-index", conf.KeyCodecs + "=com.hadoop.compression.lzo.LzopCodec"
 	cut := jobtest.Cut(jobtest.File, "/a.lzo", gib, 128*mib)
 	index := jobtest.File("/a.lzo.index", 0, 800)
+	lzoTable := func(path string, start, length int64) jobtest.Split {
+		s := jobtest.HiveCombined(format.Range{Path: path, Start: start, Length: length})
+		s.Fields["input_format"] = "com.hadoop.mapred.DeprecatedLzoTextInputFormat"
+		return s
+	}
 	expectAll(t, map[string]situation{
-		"old API": {reading(jobtest.OldText, lzo), withIndexes(jobtest.OldFile), cause, says("DeprecatedLzoTextInputFormat")},
-		"Hive":    {reading(hiveFormat, lzo), withIndexes(hive), cause, says("Have Hive read", "!Setting:")},
+		"old API": {reading(jobtest.OldText, lzo), withIndexes(jobtest.OldFile), cause, says("hadoop-lzo", "!LzoText", noSetting)},
+		"Hive":    {reading(hiveFormat, lzo), withIndexes(hive), cause, says("that Hive is given", "!Setting:")},
 		"cut":     {reading(jobtest.NewText), append(slices.Clone(cut), index), cause, says("1 .lzo.index file", "!does not split")},
 		"beside gzip": {nil, append(withIndexes(jobtest.File), jobtest.File("/a.gz", 0, 50*gib)), cause + " unsplittable",
-			says("mapreduce.LzoTextInputFormat")},
+			says(conf.KeyNewFormat)},
+		"the table's own": {reading(inputformat.HiveCombining, lzo), withIndexes(lzoTable), cause,
+			says("has DeprecatedLzoTextInputFormat already", "hive.input.format decides", noSetting)},
 
 		"LZO's format": {reading("com.hadoop.mapreduce.LzoTextInputFormat", lzo), cut, "", nil},
 		"only indexes": {reading(jobtest.NewText), []jobtest.Split{index}, "", nil},

@@ -3,6 +3,7 @@ package stats
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"splittool/format"
 	"splittool/internal/conf"
@@ -88,10 +89,7 @@ func (j *judge) formatKey() string {
 
 // canPromise reports whether the map count for other settings can be computed with trust.
 func (j *judge) canPromise() bool {
-	if j.past == nil || j.Config == nil {
-		return false
-	}
-	return j.isPlain() && j.past.Matches || j.knownRule && j.past.Rule == inputformat.Combined
+	return j.past != nil && j.knownRule && (j.past.Matches || j.past.Rule == inputformat.Combined)
 }
 
 func (j *judge) judge() {
@@ -113,7 +111,7 @@ func (j *judge) found(codes ...format.Code) bool {
 }
 
 // settings returns properties with their values in job.xml. Scripts look them up, so the keys are
-// always the present ones. Only advice uses the names of the job's own release.
+// always the present ones. Only messages use the names of the job's own release.
 func (j *judge) settings(keys ...string) []render.Setting {
 	settings := []render.Setting{}
 	for _, key := range keys {
@@ -130,28 +128,39 @@ func (j *judge) cause(code format.Code, message string, keys ...string) *render.
 	return &render.Finding{Code: code, Message: message, Settings: j.settings(keys...)}
 }
 
-// offer completes a cause with settings, and with the number of maps that they give.
-// Without trust in that number it only says what to do.
-func (j *judge) offer(f *render.Finding, action string, set func() map[string]string) *render.Finding {
+// offer completes a cause with settings, and with the number of maps that they give, which it returns.
+// Without trust in that number it returns 0. Then, and where no advice was tested, it only says what to do.
+func (j *judge) offer(f *render.Finding, action string, set func() map[string]string) (maps int64) {
 	f.Fix = action + "."
 	if !j.canPromise() {
-		return f
+		return 0
 	}
-	advice, err := j.past.Try(j.past.Located(), set())
-	if err != nil || advice.Maps == int64(j.Splits) {
-		return f
+	found, err := j.past.Try(j.past.Located(), set())
+	if err == nil && found.Maps != int64(j.Splits) {
+		promise(f, action, found)
 	}
-	return j.promise(f, action, advice)
+	return found.Maps
 }
 
-func (j *judge) promise(f *render.Finding, action string, advice inputformat.Advice) *render.Finding {
-	f.Set, f.ExpectedMaps = map[string]string{}, new(int(advice.Maps))
-	for key, value := range advice.Set {
-		f.Set[j.Config.Name(key)] = value
-	}
-	f.Fix = fmt.Sprintf("%s, which would give about %s.", action, render.Count(advice.Maps, "map"))
-	if advice.Caution != "" {
-		f.Fix += " " + advice.Caution
+func promise(f *render.Finding, action string, found inputformat.Advice) *render.Finding {
+	f.Offer, f.ExpectedMaps = found.Offer, new(int(found.Maps))
+	f.Fix = fmt.Sprintf("%s, which would give about %s.", action, render.Count(found.Maps, "map"))
+	if found.Caution != "" {
+		f.Fix += " " + found.Caution
 	}
 	return f
+}
+
+// formatNamed returns the first of the job's input formats whose name has a word in it, or "".
+// That includes those which a wrapper, such as Hive's, names in its splits.
+func (j *judge) formatNamed(word string) string {
+	for _, kind := range j.Kinds {
+		if strings.Contains(kind.Format, word) {
+			return render.ShortClass(kind.Format)
+		}
+	}
+	if _, class := j.Config.InputFormat(); strings.Contains(class, word) {
+		return render.ShortClass(class)
+	}
+	return ""
 }

@@ -112,52 +112,29 @@ func (j *judge) adviseCombining(message string) *render.Finding {
 	formatKey := j.formatKey()
 	f := j.cause(smallFiles, message, formatKey, conf.KeyMaxSize)
 	// Combining does not need the job's own splits to be explained: it starts again from the files.
-	// Hadoop 1 has only the abstract class.
-	if j.knownRule && j.past != nil && j.past.Combine(sensibleSize) != nil && !j.Config.IsHadoop1() {
+	if j.knownRule && j.past != nil && j.past.Combine(sensibleSize) != nil {
 		set := j.past.Combine(sensibleSize)
-		if advice, err := j.past.Try(j.past.Located(), set); err == nil {
-			return j.promise(f, "Change the input format to "+set[formatKey]+" and set a maximum size", advice)
+		if found, err := j.past.Try(j.past.Located(), set); err == nil {
+			return promise(f, "Change the input format to "+set[formatKey]+" and set a maximum size", found)
 		}
 	}
-	base := "org.apache.hadoop.mapreduce.lib.input."
-	if formatKey == conf.KeyOldFormat {
-		base = "org.apache.hadoop.mapred.lib."
-	}
-	f.Advise("Merge the files, or read them through a subclass of %sCombineFileInputFormat that wraps the job's "+
-		"record reader, with %s=%d. A mapper then gets several files, and must not cast its split to FileSplit.",
-		base, j.Config.Name(conf.KeyMaxSize), sensibleSize)
-	// With any other format the mapper gets the keys already, and would lose them.
-	_, class := j.Config.InputFormat()
-	mayStream := formatKey == conf.KeyOldFormat && (j.Config == nil || inputformat.IsStreaming(j.Config))
-	if mayStream && class == "org.apache.hadoop.mapred.TextInputFormat" {
-		f.Fix += " A Streaming job that reads text needs stream.map.input.ignoreKey=true to get the same lines."
-	}
-	return f
+	return f.Advise("Merge the files where they are written. The input format decides whether a map gets several, " +
+		"as a subclass of CombineFileInputFormat does. No change of it was tested for a job like this.")
 }
 
 func (j *judge) adviseHive(message string) *render.Finding {
+	if own := j.formatNamed("Hoodie"); own != "" {
+		return j.cause(smallFiles, message).
+			Advise("Have Hudi write larger files. Do not let Hive combine them: %s picks the latest version of each file, "+
+				"and Hive's own combining would read them all.", own)
+	}
 	f := j.cause(smallFiles, message, keyHiveFormat, conf.KeyMaxSize)
-	_, class := j.Config.InputFormat()
-	if j.Config != nil && class != "org.apache.hadoop.hive.ql.io.HiveInputFormat" {
-		// Hive chose not to combine, as for a transactional table or a join by buckets.
-		return f.Advise("Merge the files, as with ALTER TABLE … CONCATENATE or a compaction. " +
-			"Hive does not combine this input.")
+	if _, class := j.Config.InputFormat(); class == inputformat.HiveCombining {
+		// As for a transactional table, or a join by buckets.
+		return f.Advise("Merge the files where they are written. Hive chose not to combine this input.")
 	}
-	f.Advise("Change %s to %s, and set the maximum size and the minimums for nodes and racks alike. "+
-		"Hive still does not combine a transactional table, or one with header lines.",
-		keyHiveFormat, inputformat.HiveCombining)
-	if j.past == nil || j.Config == nil {
-		return f
-	}
-	size := strconv.Itoa(sensibleSize)
-	set := map[string]string{conf.KeyMaxSize: size, conf.KeyMinPerNode: size, conf.KeyMinPerRack: size}
-	advice, err := j.past.With(map[string]string{conf.KeyOldFormat: inputformat.HiveCombining}).Try(j.past.Located(), set)
-	if err != nil {
-		return f
-	}
-	set[keyHiveFormat] = inputformat.HiveCombining
-	advice.Caution = "Hive still does not combine a transactional table, or one with header lines."
-	return j.promise(f, "Let Hive combine the files", advice)
+	return f.Advise("Merge the files where they are written. %s decides whether Hive combines them, "+
+		"which is not safe for a table whose format picks its own files.", keyHiveFormat)
 }
 
 // smallCombined finds a job that combines files, but into small splits.
@@ -170,10 +147,11 @@ func (j *judge) smallCombined() *render.Finding {
 	perRack, _ := j.Config.Int(conf.KeyMinPerRack)
 	made := fmt.Sprintf("%s is combined into %s", render.Size(j.st.Sizes.Total), render.Count(j.Splits, "map"))
 	var f *render.Finding
+	var maps int64
 	switch {
 	case maxSize > 0 && maxSize < j.small:
 		f = j.cause(smallMaxSize, "A small maximum size: "+made+".", conf.KeyMaxSize)
-		j.offer(f, "Raise the maximum, which is in bytes", func() map[string]string {
+		maps = j.offer(f, "Raise the maximum, which is in bytes", func() map[string]string {
 			return j.past.Combine(sensibleSize)
 		})
 	case maxSize > 0 && perNode+perRack > 0 && 2*j.countBelow(maxSize/4) >= j.Splits:
@@ -181,9 +159,9 @@ func (j *judge) smallCombined() *render.Finding {
 			"What is left on a node or a rack becomes a split of its own once it has that minimum, here %s and %s.",
 			made, render.Size(maxSize), render.Size(perNode), render.Size(perRack)),
 			conf.KeyMaxSize, conf.KeyMinPerNode, conf.KeyMinPerRack)
-		j.offer(f, "Raise both minimums to the maximum", func() map[string]string { return j.past.Combine(maxSize) })
+		maps = j.offer(f, "Raise both minimums to the maximum", func() map[string]string { return j.past.Combine(maxSize) })
 	}
-	if f == nil || f.ExpectedMaps == nil || 2**f.ExpectedMaps > j.Splits {
+	if maps == 0 || 2*maps > int64(j.Splits) {
 		return nil
 	}
 	return f
@@ -209,39 +187,31 @@ func (j *judge) smallGroups() *render.Finding {
 
 func (j *judge) adviseTez(code format.Code, message string) *render.Finding {
 	if len(j.st.Hosts) == 1 && j.st.Hosts[0].Name == "localhost" && j.noHost == 0 {
-		f := j.cause(code, message, keyTezCount)
-		f.Set = map[string]string{keyTezCount: strconv.FormatInt((j.Spans.Bytes()-1)/sensibleSize+1, 10)}
-		return f.Advise("Set %s, which holds for every input of the job. Tez ignores %s where all splits are on "+
-			"localhost, as on S3. splittool cannot compute how many tasks Tez then makes.", keyTezCount, keyTezMin)
+		return j.cause(code, message, keyTezCount).
+			Advise("Merge the files. Tez ignores %s where all splits are on localhost, as on S3. "+
+				"There %s governs the groups, for every input of the job.", keyTezMin, keyTezCount)
 	}
 	if count, _ := j.Config.Int(keyTezCount); count > 0 {
 		return j.cause(code, message, keyTezCount).
 			Advise("Lower or unset %s. While it is set, Tez ignores the sizes of groups.", keyTezCount)
 	}
-	set := map[string]string{keyTezMin: strconv.Itoa(sensibleSize)}
-	if most, ok := j.Config.Int(keyTezMax); ok && most < sensibleSize { // Tez refuses a minimum above the maximum
-		set[keyTezMax] = set[keyTezMin]
-	}
-	return j.raiseGroupSize(j.cause(code, message, keyTezMin, keyTezMax), keyTezMin, set)
+	return j.adviseGroupSize(j.cause(code, message, keyTezMin, keyTezMax), keyTezMin)
 }
 
 func (j *judge) advisePig(code format.Code, message string) *render.Finding {
 	f := j.cause(code, message, keyPigCombines, keyPigSize)
-	set := map[string]string{keyPigSize: strconv.Itoa(sensibleSize)}
 	if j.Config.Get(keyPigCombines) != "false" {
-		return j.raiseGroupSize(f, keyPigSize, set)
+		return j.adviseGroupSize(f, keyPigSize)
 	}
-	set[keyPigCombines], f.Set = "true", set
-	return f.Advise("Let Pig combine the splits, unless the script needs each file by itself, as PigStorage's " +
-		"-tagFile does. Then merge the files. splittool cannot compute how many tasks Pig makes.")
+	return f.Advise("Merge the files. %s keeps Pig from combining them, which the script may need, "+
+		"as PigStorage's -tagFile does.", keyPigCombines)
 }
 
-func (j *judge) raiseGroupSize(f *render.Finding, key string, set map[string]string) *render.Finding {
+func (j *judge) adviseGroupSize(f *render.Finding, key string) *render.Finding {
 	if now, _ := j.Config.Int(key); now >= j.block {
 		return f.Advise("Merge the files. %s is large already, so something keeps this input from being combined.", key)
 	}
-	f.Set = set
-	return f.Advise("Raise %s. splittool cannot compute how many tasks %s then makes.", key, j.class.Engine())
+	return f.Advise("Merge the files. %s governs how much %s gathers into a task.", key, j.class.Engine())
 }
 
 // slivers finds files that are cut far finer than their blocks.
@@ -264,23 +234,24 @@ func (j *judge) slivers() *render.Finding {
 	setting := func(key string, value int64) func() map[string]string {
 		return func() map[string]string { return map[string]string{key: strconv.FormatInt(value, 10)} }
 	}
+	var f *render.Finding
 	switch {
 	case j.past.Rule == inputformat.ByLines:
 		lines, _ := j.Config.Int32(conf.KeyLinesPerMap, 1)
 		times := min(j.block/max(bytes/int64(maps), 1), int64(maps), 1<<30/max(lines, 1))
-		f := j.cause(linesPerMap, "A map for every few lines: "+cut+".", j.formatKey(), conf.KeyLinesPerMap)
+		f = j.cause(linesPerMap, "A map for every few lines: "+cut+".", j.formatKey(), conf.KeyLinesPerMap)
 		action := "If that is not meant, raise " + j.Config.Name(conf.KeyLinesPerMap)
-		return j.offer(f, action, setting(conf.KeyLinesPerMap, lines*max(times, 1)))
+		j.offer(f, action, setting(conf.KeyLinesPerMap, lines*max(times, 1)))
 	case j.past.OldAPI && (j.past.Matches || j.Config == nil) && !j.hasSmallBlocks() && !j.readsColumns():
-		f := j.cause(mapCountHint, "The old API's map-count hint: "+cut+". It divides the input by "+conf.KeyMaps+
+		f = j.cause(mapCountHint, "The old API's map-count hint: "+cut+". It divides the input by "+conf.KeyMaps+
 			" (mapred.map.tasks), which job.xml shows overwritten with the result.", conf.KeyMaps, conf.KeyMinSize)
-		return j.offer(f, "Drop the hint (setNumMapTasks), or set a minimum size", setting(conf.KeyMinSize, j.block))
+		j.offer(f, "Drop the hint (setNumMapTasks), or set a minimum size", setting(conf.KeyMinSize, j.block))
 	case !j.past.OldAPI && maxSize > 0 && maxSize < 2*j.small:
-		f := j.cause(smallMaxSize, "A small maximum size: "+cut+".", conf.KeyMaxSize)
+		f = j.cause(smallMaxSize, "A small maximum size: "+cut+".", conf.KeyMaxSize)
 		action := "Raise " + j.Config.Name(conf.KeyMaxSize) + ", which is in bytes"
-		return j.offer(f, action, setting(conf.KeyMaxSize, j.block))
+		j.offer(f, action, setting(conf.KeyMaxSize, j.block))
 	}
-	return nil
+	return f
 }
 
 // readsColumns reports whether the job reads ORC or Parquet, which is cut by its stripes and not by a hint.

@@ -29,18 +29,7 @@ func (j *judge) smallRegions() *render.Finding {
 			Advise("Lower or unset %s.", keyPerRegion)
 	}
 	message := "Many small regions: there is a map for each region, and " + small
-	// Only TableInputFormat balances, and only if no number of maps for each region is set.
-	if _, class := j.Config.InputFormat(); strings.Contains(class, "MultiTable") || j.Config.Has(keyPerRegion) {
-		return j.cause(smallRegions, message).Advise("Merge the regions.")
-	}
-	f := j.cause(smallRegions, message, keyBalance)
-	if j.Config.Bool(keyBalance) {
-		return f.Advise("Merge the regions.")
-	}
-	f.Set = map[string]string{keyBalance: "true"}
-	return f.Advise("Merge the regions, or let TableInputFormat balance them: " +
-		"from HBase 2.0 it then joins small neighbours, and divides large regions. " +
-		"splittool cannot compute how many maps that gives.")
+	return j.cause(smallRegions, message).Advise("Merge the regions.")
 }
 
 // smallTokenRanges finds a Cassandra table that has fewer rows than its ring has ranges for.

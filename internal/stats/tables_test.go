@@ -26,14 +26,12 @@ func regions(count int, size int64, scan func(region int) string) (splits []jobt
 func noScan(int) string { return "" }
 
 func TestSmallRegions(t *testing.T) {
-	const cause, balance = "small-regions", "hbase.mapreduce.tif.input.autobalance"
+	const cause = "small-regions"
 	const table, perRegion = "org.apache.hadoop.hbase.mapreduce.TableInputFormat", "hbase.mapreduce.tableinput.mappers.per.region"
 	tiny := regions(30, mib, noScan)
 	expectAll(t, map[string]situation{
-		"all tiny":       {reading(table), tiny, cause, says("30 of 30", "-D "+balance+"=true", "!fileinputformat")},
-		"balanced":       {reading(table, balance+"=true"), tiny, cause, says("Merge", noSetting)},
-		"divided":        {reading(table, perRegion+"=10"), tiny, cause, says("unset "+perRegion, "!Merge", noSetting)},
-		"several tables": {reading("org.apache.hadoop.hbase.mapreduce.MultiTableInputFormat"), tiny, cause, says(noSetting)},
+		"all tiny": {reading(table), tiny, cause, says("30 of 30", "Merge", noSetting, "!fileinputformat")},
+		"divided":  {reading(table, perRegion+"=10"), tiny, cause, says("unset "+perRegion, "!Merge", noSetting)},
 
 		"few":          {reading(table), tiny[:10], "", nil},
 		"large":        {reading(table), regions(30, gib, noScan), "", nil},

@@ -16,6 +16,9 @@ import (
 	"splittool/internal/render"
 )
 
+// Release is the Spark whose rules these are, and with which they are compared.
+const Release = "Spark 4.1"
+
 // A few settings can ask for billions of pieces.
 const maxPieces = 50_000_000
 

@@ -37,8 +37,13 @@ type cores struct {
 
 func (c cores) String() string { return render.Count(c.n, "core") + " (" + c.source + ")" }
 
+// MaxPartitionBytes returns the most that a partition holds, open costs included.
+func MaxPartitionBytes(config *conf.Conf) (int64, error) {
+	return size(config, KeyMaxPartitionBytes, 128<<20)
+}
+
 func readSettings(config *conf.Conf) (s settings, err error) {
-	s.maxBytes, err = size(config, KeyMaxPartitionBytes, 128<<20)
+	s.maxBytes, err = MaxPartitionBytes(config)
 	if err != nil {
 		return s, err
 	}
