@@ -85,7 +85,7 @@ func TestMapCount(t *testing.T) {
 func TestAdviceForHadoop1(t *testing.T) {
 	dir := jobtest.Build(t, jobtest.Settings{"mapred.map.tasks": "1", conf.KeyOldMetaLimit: "10"}, jobtest.File("/a", 0, 1))
 	expect(t, "limit", run(t, dir), "error metainfo-too-large",
-		"set "+conf.KeyOldMetaLimit+"=", "JobTracker", "!"+conf.KeyMetaLimit, "read from / (1)")
+		"raise "+conf.KeyOldMetaLimit, "JobTracker", "!-D ", "!"+conf.KeyMetaLimit, "read from / (1)")
 	dir = jobtest.Build(t, jobtest.Settings{"mapred.map.tasks": "3"}, oneFile)
 	expect(t, "count", run(t, dir), "warning map-count-mismatch", "mapred.map.tasks is 3")
 }
