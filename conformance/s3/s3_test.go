@@ -14,6 +14,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -104,28 +105,54 @@ func TestList(t *testing.T) {
 	contains(t, splittool(t, 0, "list", "s3a://lake/user", "--older-than", "1h"), "found no matching job")
 }
 
+// S3A gives each page's files before its directories.
 func TestListingsOfSeveralPages(t *testing.T) {
-	var want []string
+	const pageSize = 400
+	useSite(t, "fs.s3a.paging.maximum", fmt.Sprint(pageSize))
+	var want, dirs []string
 	for i := range 1010 {
-		want = append(want, fmt.Sprintf("s3a://lake/many/part-%05d", i))
-		key := strings.TrimPrefix(want[i], "s3a://lake/")
+		key := fmt.Sprintf("many/part-%05d", i)
+		if i%pageSize == 0 {
+			want, dirs = append(want, dirs...), nil
+		}
 		if i%100 == 0 {
+			dirs = append(dirs, "s3a://lake/"+key+" true")
 			key += "/below"
+		} else {
+			want = append(want, "s3a://lake/"+key+" false")
 		}
 		must(t, put(t.Context(), key, nil))
 	}
 	list, err := locate(t, "s3a://lake/many").List()
 	must(t, err)
 	var got []string
-	for i, status := range list {
-		got = append(got, status.Path)
-		if status.IsDir != (i%100 == 0) {
-			t.Errorf("%+v", status)
-		}
+	for _, status := range list {
+		got = append(got, fmt.Sprint(status.Path, " ", status.IsDir))
 	}
-	if diff := cmp.Diff(want, got); diff != "" {
+	if diff := cmp.Diff(append(want, dirs...), got); diff != "" {
 		t.Error(diff)
 	}
+}
+
+// useSite writes a site file from names and values.
+func useSite(t *testing.T, pairs ...string) {
+	t.Helper()
+	text := "<configuration>"
+	for pair := range slices.Chunk(pairs, 2) {
+		text += "<property><name>" + pair[0] + "</name><value>" + pair[1] + "</value></property>"
+	}
+	dir := t.TempDir()
+	must(t, os.WriteFile(filepath.Join(dir, "core-site.xml"), []byte(text+"</configuration>"), 0o600))
+	t.Setenv("HADOOP_CONF_DIR", dir)
+}
+
+func TestTheSitesServerGetsTheSitesKeys(t *testing.T) {
+	upload(t, "corpus/single-file", "site")
+	t.Setenv("AWS_ENDPOINT_URL", "")
+	t.Setenv("AWS_ACCESS_KEY_ID", "stranger")
+	useSite(t, "fs.s3a.bucket.lake.endpoint", endpoint,
+		"fs.s3a.bucket.lake.access.key", "reader", "fs.s3a.bucket.lake.secret.key", "hunter2")
+	contains(t, splittool(t, 0, "check", "s3a://lake/site"), "sound")
 }
 
 func TestStatus(t *testing.T) {

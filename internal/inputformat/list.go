@@ -17,6 +17,7 @@ import (
 	"splittool/internal/inputformat/record"
 	"splittool/internal/render"
 	"splittool/internal/store"
+	"splittool/internal/store/s3"
 )
 
 // A Lister finds a job's input files, as FileInputFormat.listStatus does.
@@ -277,14 +278,11 @@ func blockSizeOf(config *conf.Conf, path string) int64 {
 	if hasBlocks(path) {
 		return config.BlockSize()
 	}
-	keys := []string{"fs.local.block.size"}
-	if !strings.HasPrefix(path, "file:") {
-		keys = []string{"fs.s3a.bucket." + hadoop.Authority(path) + ".block.size", "fs.s3a.block.size"}
+	if scheme, _, _ := strings.Cut(path, ":"); scheme != "file" {
+		return s3.BlockSize(scheme, hadoop.Authority(path), config)
 	}
-	for _, key := range keys {
-		if size, ok := config.Bytes(key); ok && size > 0 {
-			return size
-		}
+	if size, ok := config.Bytes("fs.local.block.size"); ok && size > 0 {
+		return size
 	}
 	return store.DefaultBlockSize
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"splittool/internal/hadoop"
+	"splittool/internal/store/s3"
 )
 
 // DefaultBlockSize is what Hadoop's local file system and S3A report for every file, unless a setting changes it.
@@ -42,12 +43,16 @@ func (p Place) Status() (hadoop.FileStatus, error) {
 	return p.plainStatus(p.HadoopPath(), info), nil
 }
 
-// List is Status for everything in a directory, in order of name.
+// List is Status for everything in a directory, in the order of Hadoop's client.
 func (p Place) List() ([]hadoop.FileStatus, error) {
 	if fsys, ok := p.fsys.(locator); ok {
 		return fsys.ListLocated(p.path)
 	}
-	entries, err := p.ReadDir()
+	readDir := p.ReadDir
+	if bucket, ok := p.fsys.(*s3.FS); ok {
+		readDir = func() ([]fs.DirEntry, error) { return bucket.ReadDirAsHadoop(p.path) }
+	}
+	entries, err := readDir()
 	if err != nil {
 		return nil, err
 	}

@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"slices"
 
 	"github.com/minio/minio-go/v7"
 
@@ -57,7 +58,10 @@ func (f *FS) explain(err error) error {
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	_, notTLS := errors.AsType[tls.RecordHeaderError](err)
 	at := f.server.url
+	netErr, _ := errors.AsType[*net.OpError](err)
 	switch {
+	case netErr != nil && netErr.Op == "proxyconnect":
+		return unavailable("cannot reach the proxy (%v). Check fs.s3a.proxy.host, or HTTPS_PROXY and HTTP_PROXY.", netErr.Err)
 	case isTimeout(err):
 		return unavailable("%s was silent for %s. Check the endpoint, or raise --timeout.", at, f.timeout)
 	case untrusted:
@@ -85,20 +89,33 @@ func (f *FS) explainReply(reply minio.ErrorResponse) error {
 	case "RequestTimeTooSkewed":
 		return unavailable("%s refuses the time of the request (%s). Set this machine's clock.", at, reply.Code)
 	case "AuthorizationHeaderMalformed", "InvalidRegion", "PermanentRedirect":
-		return unavailable("the bucket is in another region (%s). Set AWS_REGION and the endpoint for %s.",
-			reply.Code, cmp.Or(reply.Region, "that region"))
+		setting := "AWS_REGION"
+		if f.server.namedBySite {
+			setting = "fs.s3a.endpoint.region"
+		}
+		return unavailable("the bucket is in another region (%s). Set %s and the endpoint for %s.",
+			reply.Code, setting, cmp.Or(reply.Region, "that region"))
 	case "InvalidObjectState":
 		return &failure{text: "the file is in archive storage (InvalidObjectState). Restore it first."}
 	}
 	switch {
 	case reply.StatusCode == http.StatusForbidden && keys == "":
-		return unavailable("access denied, and no keys were found. " +
-			"Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or AWS_PROFILE.")
+		return unavailable("access denied, and no keys were found for %s. %s", at, f.howToGiveKeys())
 	case reply.StatusCode == http.StatusForbidden:
 		return &failure{fs.ErrPermission,
 			"access denied to the keys from " + keys + ". They need s3:ListBucket and s3:GetObject."}
 	}
 	return &failure{text: fmt.Sprintf("%s answered %d: %.200s", at, reply.StatusCode, reply.Error())}
+}
+
+func (f *FS) howToGiveKeys() string {
+	switch {
+	case !slices.Contains(f.settings.keyOrder(f.server), fromEnvironment):
+		return "fs.s3a.aws.credentials.provider says where to look for them."
+	case f.server.namedBySite:
+		return "Set fs.s3a.access.key and fs.s3a.secret.key, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY."
+	}
+	return "Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or AWS_PROFILE."
 }
 
 func isTimeout(err error) bool {

@@ -4,26 +4,21 @@
 package s3
 
 import (
-	"cmp"
 	"context"
 	"io/fs"
 	"iter"
 	"net/http"
-	"os"
 	"path"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/minio/minio-go/v7"
-	"github.com/minio/minio-go/v7/pkg/credentials"
 
 	"splittool/internal/conf"
 )
-
-// maxAttempts is how often in a row one request may fail.
-const maxAttempts = 3
 
 // An FS is one bucket. Its paths start with "/". It is safe for concurrent use.
 type FS struct {
@@ -33,8 +28,9 @@ type FS struct {
 	server   server
 	timeout  time.Duration
 
-	client   func() (*minio.Core, error)
-	keysFrom string // set once client has returned
+	connected func() error
+	current   atomic.Pointer[client]
+	keysFrom  string // set once connected has returned
 }
 
 // New contacts nothing. An empty endpoint means the one in the user's settings, or else Amazon.
@@ -48,38 +44,8 @@ func New(ctx context.Context, u URL, site *conf.Conf, endpoint string, timeout t
 		return nil, err
 	}
 	f := &FS{ctx: ctx, url: u, settings: settings, server: server, timeout: timeout}
-	f.client = sync.OnceValues(func() (*minio.Core, error) {
-		client, err := f.connect()
-		if err != nil {
-			return nil, unavailable("%v", err)
-		}
-		return client, nil
-	})
+	f.connected = sync.OnceValue(f.connect)
 	return f, nil
-}
-
-func (f *FS) connect() (*minio.Core, error) {
-	transport, err := newTransport(f.timeout, cmp.Or(os.Getenv("AWS_CA_BUNDLE"), f.settings.aws("ca_bundle")))
-	if err != nil {
-		return nil, err
-	}
-	context.AfterFunc(f.ctx, transport.CloseIdleConnections)
-	source, err := f.settings.findKeys(&credentials.CredContext{Client: &http.Client{Transport: transport}})
-	if err != nil {
-		return nil, err
-	}
-	f.keysFrom = source.name
-	client, err := minio.NewCore(f.server.url.Host, &minio.Options{
-		Creds:      source.keys,
-		Secure:     f.server.url.Scheme == "https",
-		Region:     f.server.region,
-		Transport:  transport,
-		MaxRetries: maxAttempts,
-	})
-	if err == nil {
-		client.SetS3EnableDualstack(false) // like the AWS tools; a private network may have no route to those names
-	}
-	return client, err
 }
 
 // Stat describes a file or directory. A directory has no time.
@@ -94,10 +60,10 @@ func (f *FS) Stat(name string) (fs.FileInfo, error) {
 func keyOf(name string) string { return path.Join("/", name)[1:] }
 
 func (f *FS) stat(name string) (*object, error) {
-	client, err := f.client()
-	if err != nil {
-		return nil, err
-	}
+	return inRegion(f, func(client *client) (*object, error) { return f.statWith(client, name) })
+}
+
+func (f *FS) statWith(client *client, name string) (*object, error) {
 	key := keyOf(name)
 	if key == "" {
 		_, err := f.firstKey(client, "")
@@ -129,13 +95,13 @@ func (f *FS) stat(name string) (*object, error) {
 }
 
 // list yields the keys and directories that start with prefix, a page at a time.
-func (f *FS) list(client *minio.Core, prefix string, pageSize int) iter.Seq[minio.ObjectInfo] {
+func (f *FS) list(client *client, prefix string, pageSize int) iter.Seq[minio.ObjectInfo] {
 	options := minio.ListObjectsOptions{Prefix: prefix, MaxKeys: pageSize, FetchOwner: new(false)}
 	return client.ListObjectsIter(f.ctx, f.url.Bucket, options)
 }
 
 // firstKey returns "" if no key starts with prefix.
-func (f *FS) firstKey(client *minio.Core, prefix string) (string, error) {
+func (f *FS) firstKey(client *client, prefix string) (string, error) {
 	for entry := range f.list(client, prefix, 1) {
 		return entry.Key, entry.Err
 	}
@@ -144,22 +110,32 @@ func (f *FS) firstKey(client *minio.Core, prefix string) (string, error) {
 
 // ReadDir lists a directory in order of name.
 func (f *FS) ReadDir(name string) ([]fs.DirEntry, error) {
-	entries, err := f.readDir(name)
+	entries, err := f.ReadDirAsHadoop(name)
+	sortByName(entries)
+	return entries, err
+}
+
+// ReadDirAsHadoop lists a directory in the order that numbers a job's splits.
+// S3A gives each page as it comes: first its files, and then its directories. The old client of s3n: sorts them.
+func (f *FS) ReadDirAsHadoop(name string) ([]fs.DirEntry, error) {
+	entries, err := inRegion(f, func(client *client) ([]fs.DirEntry, error) { return f.readDir(client, name) })
 	if err != nil {
 		return nil, f.failed("open", name, err)
+	}
+	if isS3N(f.url.Scheme, f.settings.site) {
+		sortByName(entries)
 	}
 	return entries, nil
 }
 
-func (f *FS) readDir(dir string) ([]fs.DirEntry, error) {
-	const pageSize = 1000 // the most that Amazon sends
-	client, err := f.client()
-	if err != nil {
-		return nil, err
-	}
+func sortByName(entries []fs.DirEntry) {
+	slices.SortStableFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+}
+
+func (f *FS) readDir(client *client, dir string) ([]fs.DirEntry, error) {
 	prefix := strings.TrimPrefix(keyOf(dir)+"/", "/")
 	var entries []fs.DirEntry
-	for entry := range f.list(client, prefix, pageSize) {
+	for entry := range f.list(client, prefix, f.settings.pageSize()) {
 		if entry.Err != nil {
 			return nil, entry.Err
 		}
@@ -176,7 +152,6 @@ func (f *FS) readDir(dir string) ([]fs.DirEntry, error) {
 	if entries == nil {
 		return nil, f.mustBeDir(dir)
 	}
-	slices.SortStableFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
 	return entries, nil
 }
 

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/url"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"gopkg.in/ini.v1"
@@ -20,25 +20,37 @@ import (
 type settings struct {
 	bucket  string
 	site    *conf.Conf
-	profile *ini.Section // of ~/.aws/config; never nil
+	config  *ini.File    // ~/.aws/config
+	profile *ini.Section // of config; never nil
 }
 
 func profileName() string { return cmp.Or(os.Getenv("AWS_PROFILE"), "default") }
 
 func readSettings(bucket string, site *conf.Conf) (settings, error) {
-	home, _ := os.UserHomeDir()
-	name := cmp.Or(os.Getenv("AWS_CONFIG_FILE"), filepath.Join(home, ".aws", "config"))
-	file, err := ini.LoadSources(ini.LoadOptions{AllowNestedValues: true}, name)
-	if errors.Is(err, fs.ErrNotExist) {
-		file = ini.Empty()
-	} else if err != nil {
-		return settings{}, unreadableFile(name, err)
+	config, err := readAWSFile("AWS_CONFIG_FILE", "config")
+	if err != nil {
+		return settings{}, err
 	}
 	section := "profile " + profileName()
-	if profileName() == "default" && !file.HasSection(section) {
+	if profileName() == "default" && !config.HasSection(section) {
 		section = "default"
 	}
-	return settings{bucket, site, file.Section(section)}, nil
+	return settings{bucket, site, config, config.Section(section)}, nil
+}
+
+// readAWSFile reads the file that a variable names, or else the one in ~/.aws. A missing file is empty.
+func readAWSFile(variable, base string) (*ini.File, error) {
+	home, _ := os.UserHomeDir()
+	name := cmp.Or(os.Getenv(variable), filepath.Join(home, ".aws", base))
+	// A command needs its quotes, and may hold a "#".
+	options := ini.LoadOptions{AllowNestedValues: true, PreserveSurroundedQuote: true, SpaceBeforeInlineComment: true}
+	file, err := ini.LoadSources(options, name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return ini.Empty(), nil
+	} else if err != nil {
+		return nil, unreadableFile(name, err)
+	}
+	return file, nil
 }
 
 // unreadableFile drops the parser's own message, which quotes a line that may hold a key.
@@ -51,61 +63,31 @@ func unreadableFile(name string, err error) error {
 
 // hadoop returns the property fs.s3a.NAME, or the one that replaces it for this bucket.
 func (s settings) hadoop(name string) string {
-	return cmp.Or(s.site.Get("fs.s3a.bucket."+s.bucket+"."+name), s.site.Get("fs.s3a."+name))
+	return cmp.Or(s.ofBucket(name), s.site.Get("fs.s3a."+name))
 }
 
-func (s settings) aws(key string) string { return s.profile.Key(key).String() }
-
-// A server is where requests go.
-type server struct {
-	url    *url.URL
-	region string // "" to ask the server
+func (s settings) ofBucket(name string) string {
+	return s.site.Get("fs.s3a.bucket." + s.bucket + "." + name)
 }
 
-// server takes the endpoint that was given, or else the first that is set anywhere, or else Amazon's.
-func (s settings) server(given string) (server, error) {
-	region := cmp.Or(os.Getenv("AWS_REGION"), os.Getenv("AWS_DEFAULT_REGION"),
-		s.aws("region"), s.hadoop("endpoint.region"))
-	endpoint := cmp.Or(given, os.Getenv("AWS_ENDPOINT_URL_S3"), os.Getenv("AWS_ENDPOINT_URL"),
-		s.aws("endpoint_url"), s.hadoopEndpoint())
-	switch {
-	case endpoint != "":
-	case strings.HasPrefix(region, "cn-"):
-		endpoint = "s3." + region + ".amazonaws.com.cn"
-	case strings.HasPrefix(region, "us-gov-"):
-		endpoint = "s3." + region + ".amazonaws.com"
-	default:
-		// The bucket may be in another region than the user's usual one, and Amazon can say which.
-		endpoint, region = "s3.amazonaws.com", ""
+func (s settings) aws(key string) string { return strings.Trim(s.profile.Key(key).String(), `"'`) }
+
+// pageSize is how many keys S3A asks for at once. Amazon sends at most 1,000.
+func (s settings) pageSize() int {
+	if size, err := strconv.Atoi(s.hadoop("paging.maximum")); err == nil && size > 0 {
+		return size
 	}
-	u, err := ParseEndpoint(endpoint)
-	if err != nil {
-		return server{}, fmt.Errorf("the S3 endpoint: %w", err)
-	}
-	return server{u, region}, nil
+	return 5000
 }
 
-func (s settings) hadoopEndpoint() string {
-	endpoint := s.hadoop("endpoint")
-	plain := strings.EqualFold(s.hadoop("connection.ssl.enabled"), "false")
-	if endpoint != "" && plain && !strings.Contains(endpoint, "://") {
-		return "http://" + endpoint
+// forS3 returns a value that is indented below a section's line "s3 =".
+func forS3(section *ini.Section, key string) string {
+	for _, line := range section.Key("s3").NestedValues() {
+		if name, value, _ := strings.Cut(line, "="); strings.TrimSpace(name) == key {
+			return strings.TrimSpace(value)
+		}
 	}
-	return endpoint
+	return ""
 }
 
-// ParseEndpoint reads a server's address. Without a scheme it means HTTPS.
-func ParseEndpoint(endpoint string) (*url.URL, error) {
-	if strings.Contains(endpoint, "@") {
-		return nil, errors.New("it takes no keys; set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY")
-	}
-	full := strings.TrimRight(strings.TrimSpace(endpoint), "/")
-	if !strings.Contains(endpoint, "://") {
-		full = "https://" + full
-	}
-	u, err := url.Parse(full)
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" || u.Path+u.RawQuery != "" {
-		return nil, fmt.Errorf("expected https://HOST:PORT or http://HOST:PORT, found %q", endpoint)
-	}
-	return u, nil
-}
+func isTrue(value string) bool { return strings.EqualFold(value, "true") }

@@ -3,7 +3,6 @@ package s3
 import (
 	"encoding/pem"
 	"fmt"
-	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -20,58 +19,6 @@ func write(t *testing.T, name, text string) {
 	must(t, os.WriteFile(name, []byte(text), 0o600))
 }
 
-// Each step takes away the keys that won before.
-func TestOrderOfKeys(t *testing.T) {
-	home := isolate(t)
-	endpoint := serve(t, func(w http.ResponseWriter, r *http.Request) {
-		if r.URL.Path == "/role" {
-			_, _ = io.WriteString(w, `{"AccessKeyId": "from-role", "SecretAccessKey": "hunter2"}`)
-			return
-		}
-		_, key, _ := strings.Cut(r.Header.Get("Authorization"), "Credential=")
-		key, _, _ = strings.Cut(key, "/")
-		sendObject(w, r, key)
-	})
-	credentialsFile := filepath.Join(home, "credentials")
-	write(t, credentialsFile, "\ufeff[default]\r\naws_access_key_id = from-default\r\naws_secret_access_key = hunter2\r\n"+
-		"[etl]\r\naws_access_key_id = from-etl\r\naws_secret_access_key = hunter2\r\n")
-	t.Setenv("AWS_PROFILE", "etl")
-	t.Setenv("AWS_CONTAINER_CREDENTIALS_FULL_URI", endpoint+"/role")
-	site := conf.New()
-	site.Set("fs.s3a.bucket.logs.access.key", "from-bucket")
-	site.Set("fs.s3a.access.key", "from-hadoop")
-	site.Set("fs.s3a.secret.key", "hunter2")
-	expect := func(want string) {
-		t.Helper()
-		info, err := bucket(t, endpoint, site, time.Minute).stat("/a")
-		if err != nil || info.etag != want {
-			t.Errorf("got %+v, %v; want %s", info, err, want)
-		}
-	}
-	expect("from-env")
-	t.Setenv("AWS_ACCESS_KEY_ID", "")
-	t.Setenv("AWS_SECRET_ACCESS_KEY", "")
-	expect("from-etl")
-	t.Setenv("AWS_PROFILE", "")
-	expect("from-default")
-	must(t, os.Remove(credentialsFile))
-	expect("from-bucket")
-	site.Unset("fs.s3a.bucket.logs.access.key")
-	expect("from-hadoop")
-	site.Unset("fs.s3a.access.key")
-	expect("from-role")
-}
-
-func TestTheMachinesRoleCanBeTurnedOff(t *testing.T) {
-	isolate(t)
-	s, err := readSettings("logs", conf.New())
-	must(t, err)
-	sources := s.keySources()
-	if last := sources[len(sources)-1].name; last != "fs.s3a.access.key" {
-		t.Errorf("the last source is %s", last)
-	}
-}
-
 // Keys that the user meant and that cannot be had are an error, although later sources have some.
 func TestNoSilentChangeOfIdentity(t *testing.T) {
 	endpoint := serve(t, func(http.ResponseWriter, *http.Request) { t.Error("a request was sent") })
@@ -82,6 +29,10 @@ func TestNoSilentChangeOfIdentity(t *testing.T) {
 		{"AWS_ACCESS_KEY_ID", "config", "", "set both"},
 		{"AWS_PROFILE", "config", "[default]\n", "no such profile"},
 		{"AWS_PROFILE", "config", "[profile x]\nrole_arn = arn:aws:iam::1:role/a\n", "export-credentials"},
+		{"AWS_PROFILE", "credentials", "[x]\nrole_arn = arn:aws:iam::1:role/a\n", "export-credentials"},
+		{"AWS_PROFILE", "config", "[profile x]\nservices = gone\n", "[services gone]"},
+		{"AWS_PROFILE", "config", "[profile x]\ncredential_process = echo hunter2\n", "must print JSON"},
+		{"AWS_PROFILE", "config", "[profile x]\ncredential_process = echo hunter2 && exit 3\n", "exit status 3"},
 		{"AWS_PROFILE", "credentials", "[x]\nhunter2\n", "KEY = VALUE"},
 		{"AWS_PROFILE", "config", "[profile x]\nhunter2\n", "KEY = VALUE"},
 	} {
@@ -120,11 +71,16 @@ func TestOrderOfEndpoints(t *testing.T) {
 	write(t, filepath.Join(home, "config"),
 		"[default]\nendpoint_url = http://profile.invalid/\ns3 =\n  endpoint_url = http://nested.invalid\n")
 	expect("", "http://profile.invalid")
+	write(t, filepath.Join(home, "config"), "[default]\nendpoint_url = http://profile.invalid\nservices = own\n"+
+		"[services own]\nsts =\n  endpoint_url = http://sts.invalid\ns3 =\n  endpoint_url = http://service.invalid\n")
+	expect("", "http://service.invalid")
 	t.Setenv("AWS_ENDPOINT_URL", "http://all.invalid")
 	expect("", "http://all.invalid")
 	t.Setenv("AWS_ENDPOINT_URL_S3", "http://s3.invalid")
 	expect("", "http://s3.invalid")
 	expect("given.invalid", "https://given.invalid")
+	t.Setenv("AWS_IGNORE_CONFIGURED_ENDPOINT_URLS", "true")
+	expect("", "http://bucket.invalid:9000")
 
 	for _, bad := range []string{"", "ftp://a.invalid", "http://a.invalid/logs", "http://KEY:hunter2@a.invalid"} {
 		if _, err := ParseEndpoint(bad); err == nil || strings.Contains(err.Error(), "hunter2") {

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/minio/minio-go/v7/pkg/s3utils"
+
+	"splittool/internal/conf"
 )
 
 // IsScheme reports whether a URL with this scheme names an object in S3.
@@ -16,6 +18,25 @@ func IsScheme(scheme string) bool {
 		return true
 	}
 	return false
+}
+
+// isS3N reports whether Hadoop reads a scheme with the client that came before S3A.
+func isS3N(scheme string, config *conf.Conf) bool {
+	return scheme == "s3n" && !strings.HasSuffix(config.Get("fs.s3n.impl"), ".S3AFileSystem")
+}
+
+// BlockSize returns the size of block that Hadoop's client reports for every file of a bucket.
+func BlockSize(scheme, bucket string, config *conf.Conf) int64 {
+	keys, otherwise := []string{"fs.s3a.bucket." + bucket + ".block.size", "fs.s3a.block.size"}, int64(32<<20)
+	if isS3N(scheme, config) {
+		keys, otherwise = []string{"fs.s3n.block.size"}, 64<<20
+	}
+	for _, key := range keys {
+		if size, ok := config.Bytes(key); ok && size > 0 {
+			return size
+		}
+	}
+	return otherwise
 }
 
 // A URL names an object as Hadoop prints it. The path is not percent-encoded.
