@@ -10,7 +10,8 @@ import (
 var endings = []string{
 	"password", "passwd", "passphrase", "secret", "credential", "credentials",
 	"secretkey", "accesskey", "apikey", "privatekey", "encryptionkey", "accountkey", "sharedkey", "sessionkey",
-	"amzsignature", "googsignature", "authorization",
+	"amzsignature", "googsignature", "authorization", "sharedaccesssignature",
+	"storepass", "keypass", "authuserinfo",
 }
 
 // These name a secret only as a whole last word: "auth.pass" does, and "bypass" does not.
@@ -24,28 +25,49 @@ var beginnings = []string{"fs.azure.account.key.", "fs.azure.sas.", "fs.azure.ac
 
 // IsKey reports whether a property, parameter or field of this name holds a secret.
 func IsKey(property string) bool {
-	lower := strings.ToLower(property)
-	for _, beginning := range beginnings {
-		if strings.Contains(lower, beginning) && !strings.Contains(lower, ".provider") {
-			return true
-		}
+	if strings.Contains(property, "azure.") && !strings.Contains(property, ".provider") &&
+		slices.ContainsFunc(beginnings, func(b string) bool { return strings.Contains(property, b) }) {
+		return true
 	}
-	letters := strings.Map(dropPunctuation, lower)
-	for _, ending := range endings {
-		if strings.HasSuffix(letters, ending) {
-			return true
-		}
+	name := strings.TrimRight(property, "._-")
+	if name == "" || !isLetter(name[len(name)-1]) {
+		return false
 	}
-	before, last := cutLastWord(property)
+	endsIn := func(ending string) bool { return hasEnding(name, ending) }
+	if slices.ContainsFunc(endings, endsIn) {
+		return true
+	}
+	if !slices.ContainsFunc(lastWords, endsIn) {
+		return false
+	}
+	before, last := cutLastWord(name)
 	_, previous := cutLastWord(before)
 	return slices.Contains(lastWords, last) && !slices.Contains(positions, previous)
 }
 
-func dropPunctuation(r rune) rune {
-	if r == '.' || r == '_' || r == '-' {
-		return -1
+// hasEnding reports whether a name ends in some small letters, whatever its own case and punctuation.
+func hasEnding(name, ending string) bool {
+	left := len(ending)
+	for i := len(name) - 1; i >= 0 && left > 0; i-- {
+		switch c := name[i]; {
+		case isLetter(c) && c|0x20 == ending[left-1]:
+			left--
+		case c != '.' && c != '_' && c != '-':
+			return false
+		}
 	}
-	return r
+	return left == 0
+}
+
+// isCommonWord reports whether a key is also at home in a sentence, such as "Unexpected token: }".
+func isCommonWord(key string) bool {
+	return slices.Contains([]string{"token", "pass", "credential", "credentials", "authorization"}, strings.ToLower(key))
+}
+
+// isClass reports whether a name is like that of a Java class.
+func isClass(name string) bool {
+	dot := strings.LastIndexByte(name, '.')
+	return strings.Count(name, ".") > 1 && dot+1 < len(name) && isUpper(name[dot+1]) && !hasEnding(name, "password")
 }
 
 // cutLastWord splits "session.token" or "sessionToken". The word is returned in lower case.
@@ -62,8 +84,10 @@ func cutLastWord(name string) (before, word string) {
 
 func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
 
+func isLetter(c byte) bool { return isUpper(c) || 'a' <= c && c <= 'z' }
+
 func isKeyByte(c byte) bool {
-	return isUpper(c) || 'a' <= c && c <= 'z' || '0' <= c && c <= '9' || c == '.' || c == '_' || c == '-'
+	return isLetter(c) || '0' <= c && c <= '9' || c == '.' || c == '_' || c == '-'
 }
 
 // keyBefore returns the name that ends at text[end].

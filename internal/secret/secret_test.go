@@ -37,7 +37,49 @@ func TestHide(t *testing.T) {
 		"sqoop import --username etl --password «abc» --table orders",
 		"Authorization: Bearer «abc.def»",
 		"token «AAAAIB+LCAAAAAAAAP8LKDdNS8osKy4oMjYFAMMNb0AMAAAA» of etl",
+		`x "webhdfs://nn1/a?op=OPEN&Delegation=«abc»" y`,
+		"postgresql://etl:«123/abc»@db/x redis://:«abc»@cache",
+		"jdbc:db2://db:50000/shop:user=etl;password=«x»;",
+		"jdbc:sqlserver://db;password={«a}}b»};x=1",
+		"https://a.blob.core.windows.net/c?sv=1&amp;sig=«abc»&amp;se=1",
+		"AccountName=a;AccountKey=«ab+/c==»;EndpointSuffix=x",
+		"db:\n  password: «two words»\n  token: '«it''s»'\n  port: 1",
+		"- name: DB_PASSWORD\n  value: «abc»\n",
+		"login with user: etl, password: «abc», db: shop",
+		"session token: «FwoGZXIvYXdzEJr1234» expired",
+		`TBLPROPERTIES ('hive.sql.dbcp.password'='«a»', "x.password" = "«b»")`,
+		"OPTIONS (user 'etl', password '«a b»')",
+		"CREATE USER etl IDENTIFIED BY «'abc'»",
+		"Map(user -> a, password -> «abc») {'pwd' => '«abc»'}",
+		"(spark.ssl.keyPassword,«a b»)\n(spark.master,yarn)",
+		`conf.set("fs.s3a.secret.key", "«abc»"); env["PGPASSWORD"] = "«abc»"`,
+		"spark.master yarn\nspark.ssl.keyPassword   «abc»\n",
+		`PlainLoginModule required username="etl" password="«ab\"c»";`,
+		`"required password=\"«a\\\"b»\";" password=&quot;«a b»&quot;`,
+		`{"key":"fs.s3a.secret.key","value":"«abc»"} {"credentials": {"user": "etl", "pwd": "«x»"}}`,
+		`<password>«a b»</password><wsse:Password>«c»</wsse:Password><entry key="pwd">«d»</entry>`,
+		`<property name="password" value="«a»"/><name>pwd</name><value><![CDATA[«a<b»]]></value>`,
+		"tool -password «a» -storepass «b» ['--token', '«c»'] [--pwd, «d»]",
+		"mysql -u etl -p«abc» shop; beeline -n etl -p «abc»; sqlplus -s scott/«tiger»@db",
+		"curl -u etl:«abc» -H 'X-Api-Key: «abc»' -H 'authorization: bearer «abc»' x",
+		"Cookie: «hadoop.auth=abc; a=b»\nHost: nn1",
+		"got «eyJhbGc.eyJzdWI.c2ln» back",
+		"-----BEGIN RSA PRIVATE KEY-----\n«MIIE\nabcd»\n-----END RSA PRIVATE KEY-----",
+		"python+m.py+--password+«abc»+--table+t",
+		"jdbc%3Amysql%3A%2F%2Fdb%2Fx%3Fpassword%3D«abc»%26user%3Detl",
+		"ftp%3A%2F%2Fetl%3A«abc»%40files",
 
+		"jdbc:mysql://db:3306/shop?user=etl@corp",
+		"jdbc:hive2://hs:10000/default;principal=hive/_HOST@CORP",
+		"org.apache.hadoop.security.token.SecretManager$InvalidToken: token for etl is expired",
+		"org.example.auth.BadCredentials: user etl is locked",
+		"Unexpected token: } and Unrecognized token 'abc'",
+		"Unable to load credentials: profile file cannot be null",
+		"open /etc/passwd: too many open files; stat secret: no such file",
+		"INSERT INTO users (password, name) SELECT password FROM old",
+		"usage: login <user> <password> [host]",
+		"mysql -u etl -p shop; mkdir -p out",
+		"hdfs://secret:8020/t/ts=12%3A30/100%/a+-b",
 		"hdfs://nn1:8020/data/user@example.net/part-0",
 		"hdfs://nn1:/data/a@b",
 		"hdfs://[::1]:8020/data/a@b",
@@ -63,6 +105,23 @@ func TestHide(t *testing.T) {
 		if got := secret.Hide(text.String()); got != want.String() {
 			t.Errorf("got  %s\nwant %s", got, &want)
 		}
+		if again := secret.Hide(want.String()); again != want.String() {
+			t.Errorf("%s became %s", &want, again)
+		}
+	}
+}
+
+const plainRow = "hdfs://nn1.example.net:8020/warehouse/sales.db/orders/day=2026-01-18/part-00017.snappy.parquet:0+134217728"
+
+func TestPlainTextIsNotCopied(t *testing.T) {
+	if n := testing.AllocsPerRun(10, func() { secret.Hide(plainRow) }); n > 0 {
+		t.Errorf("%v allocations", n)
+	}
+}
+
+func BenchmarkHide(b *testing.B) {
+	for b.Loop() {
+		secret.Hide(plainRow)
 	}
 }
 
@@ -110,9 +169,13 @@ func TestRawBytes(t *testing.T) {
 
 func FuzzHide(f *testing.F) {
 	f.Add(`ftp://u:p@h/?password=x&a={"token":"y"} --password z pwd = 'q`)
+	f.Add("pwd: a\n(a.pwd,b) <pwd>c</pwd> pwd%3Dd+-pwd+e <name>pwd</name><value><![CDATA[f")
 	f.Fuzz(func(t *testing.T, text string) {
 		if hidden := secret.Hide(text); hidden != text && !strings.Contains(hidden, secret.Mask) {
 			t.Errorf("%q became %q", text, hidden)
+		}
+		if hidden := secret.Hide(text); secret.Hide(hidden) != hidden {
+			t.Errorf("%q is not hidden for good", text)
 		}
 		if blanked := secret.Blank(text); len(blanked) != len(text) {
 			t.Errorf("%q became %q", text, blanked)

@@ -71,13 +71,6 @@ func cutQuery(s string) (before, query string) {
 	return s, ""
 }
 
-var delegationPattern = textfile.Pattern(`(?i)([?&]delegation=)[^&\s"']+`)
-
-// Redact hides the value of every delegation parameter in s.
-func Redact(s string) string {
-	return delegationPattern().ReplaceAllString(s, "${1}"+hidden)
-}
-
 // hidden stands where a token was.
 const hidden = "REDACTED"
 

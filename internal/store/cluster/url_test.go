@@ -41,13 +41,6 @@ func TestParseRefusalsShowTheWayOutAndNoToken(t *testing.T) {
 	}
 }
 
-func TestRedact(t *testing.T) {
-	got := Redact(`unexpected "webhdfs://nn1/a?delegation=SECRET&op=OPEN" and x?a=1&Delegation=SECRET`)
-	if want := `unexpected "webhdfs://nn1/a?delegation=REDACTED&op=OPEN" and x?a=1&Delegation=REDACTED`; got != want {
-		t.Errorf("got %s\nwant %s", got, want)
-	}
-}
-
 func TestNameNodes(t *testing.T) {
 	site := siteOf(map[string]string{
 		"fs.defaultFS":                          "hdfs://warehouse",
