@@ -123,6 +123,8 @@ var xmlEdits = map[string]xmlEdit{
 	"end of CDATA":            valued("a]]>b"),
 	"two dashes in a comment": adding("<!-- a -- b -->"),
 	"unknown markup":          adding("<!note>"),
+	"1,000 deep":              adding(strings.Repeat("<x>", 999) + strings.Repeat("</x>", 999)),
+	"1,001 deep":              adding(strings.Repeat("<x>", 1000) + strings.Repeat("</x>", 1000)),
 	"wrong end tag":           adding("<property><name>a</value></property>"),
 
 	"plain DOCTYPE":         declaring(xmlHead + "<!DOCTYPE configuration>"),

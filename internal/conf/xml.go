@@ -9,7 +9,10 @@ import (
 	"splittool/internal/render"
 )
 
-const maxSize = 64 << 20
+const (
+	maxSize  = 64 << 20
+	maxDepth = 1000 // of elements within each other; Hadoop's parser has the same limit
+)
 
 // A Fault says whose problem an [Error] is.
 type Fault uint8
@@ -98,6 +101,10 @@ func (d *decoder) readAll() {
 		case xml.StartElement:
 			token.Attr = attributes(token, text[start:end], entities)
 			d.open(token, start)
+			if d.depth > maxDepth {
+				d.fail(Malformed, start, "elements are nested over "+render.Number(maxDepth)+" deep, which is Hadoop's limit")
+				return
+			}
 		case xml.CharData:
 			d.text = append(d.text, token...)
 		case xml.EndElement:

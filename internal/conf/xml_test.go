@@ -46,3 +46,17 @@ func TestPropertiesAreTakenWhereverTheyStand(t *testing.T) {
 		}
 	}
 }
+
+func TestDepthIsLimitedAsInHadoop(t *testing.T) {
+	nested := func(depth int) string {
+		return file("", prop("a", "1"), strings.Repeat("<x>", depth-1), strings.Repeat("</x>", depth-1))
+	}
+	mustRead(t, nested(1000))
+	for _, depth := range []int{1001, 1_000_000} {
+		c, err := Read(JobFile, strings.NewReader(nested(depth)))
+		bad, ok := errors.AsType[*Error](err)
+		if !ok || bad.Fault != Malformed || !strings.Contains(bad.Problem, "1,000 deep") || c.Get("a") != "1" {
+			t.Errorf("depth %d: got a=%q and %v", depth, c.Get("a"), err)
+		}
+	}
+}

@@ -120,6 +120,9 @@ const standIn = 0x10FF00
 // Hive's delimiters leave such references, which only XML 1.1 allows.
 func (d *decoder) hideControls(text []byte, is11 bool) map[string]string {
 	entities := map[string]string{}
+	if !bytes.Contains(text, []byte("&#")) { // the search below is slow
+		return entities
+	}
 	for _, at := range reference().FindAllSubmatchIndex(text, -1) {
 		if at[2] < 0 {
 			continue
