@@ -35,7 +35,7 @@ func Input(j *job.Job, opts plan.Options, readSplits SplitReader, watch Watcher)
 	case len(opts.Splits) > 0:
 		return nil, errSplitsUnused
 	case file != nil || j.Recalled != nil:
-		return mapReduceJob(j, opts, readSplits)
+		p, err = mapReduceJob(j, opts, readSplits)
 	default:
 		p, err = logDir(j, opts)
 	}

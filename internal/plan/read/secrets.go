@@ -5,17 +5,32 @@ import (
 	"splittool/internal/secret"
 )
 
-// hideSecrets hides the passwords in a plan of Spark. An input RDD is named after its URL, which may hold one.
+// hideSecrets hides the passwords in a plan. Any name may hold a URL or a query, and any reason an exception.
 func hideSecrets(p *plan.Plan) {
+	hide(&p.Title)
+	for i := range p.Warnings {
+		hide(&p.Warnings[i])
+	}
 	for _, j := range p.Jobs {
+		hide(&j.Action, &j.Outcome)
 		for _, s := range j.Stages {
+			hide(&s.Reason)
 			for _, r := range s.RDDs {
-				r.Name = secret.Hide(r.Name)
+				hide(&r.Name, &r.CallSite, &r.CountedBy)
+			}
+			if s.Phase != nil {
+				hide(&s.Phase.Starts, &s.Phase.Count)
 			}
 			if s.Tasks != nil {
 				s.Tasks = withoutSecrets(s.Tasks)
 			}
 		}
+	}
+}
+
+func hide(texts ...*string) {
+	for _, text := range texts {
+		*text = secret.Hide(*text)
 	}
 }
 
