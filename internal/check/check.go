@@ -12,6 +12,7 @@ import (
 	"splittool/internal/conf"
 	"splittool/internal/job"
 	"splittool/internal/render"
+	"splittool/internal/secret"
 	"splittool/internal/store"
 	"splittool/internal/survey"
 )
@@ -66,8 +67,8 @@ type Report struct {
 
 // Unreadable returns the report on an input that could not be checked.
 func Unreadable(input, why string) *Report {
-	finding := render.Finding{Code: unreadableInput, Severity: render.Error, Message: store.Redact(why)}
-	return &Report{Input: store.Redact(input), Findings: []render.Finding{finding}}
+	finding := render.Finding{Code: unreadableInput, Severity: render.Error, Message: secret.Hide(why)}
+	return &Report{Input: secret.Hide(input), Findings: []render.Finding{finding}}
 }
 
 // Count returns how many findings have a severity.
@@ -98,7 +99,7 @@ type checker struct {
 
 // Run checks a job. It fails only if a file cannot be read.
 func Run(j *job.Job, opts Options) (*Report, error) {
-	c := &checker{job: j, opts: opts, report: &Report{Input: store.Redact(j.Name)}}
+	c := &checker{job: j, opts: opts, report: &Report{Input: secret.Hide(j.Name)}}
 	var err error
 	c.Survey, err = survey.Run(j, survey.Options{Contents: true})
 	if err != nil {

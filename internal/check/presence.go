@@ -10,7 +10,7 @@ import (
 	"splittool/internal/hadoop"
 	"splittool/internal/output"
 	"splittool/internal/render"
-	"splittool/internal/store"
+	"splittool/internal/secret"
 )
 
 // checkPresence looks for the files that a submission writes, in the order that it writes them.
@@ -73,7 +73,7 @@ func (c *checker) checkPresence(badConf bool) {
 // notFoundException returns what Hadoop throws for a file that is not there. HDFS has words of its own.
 func notFoundException(path string) string {
 	const exception = "java.io.FileNotFoundException: "
-	path = store.Redact(path)
+	path = secret.Hide(path)
 	switch hadoop.Scheme(path) {
 	case "hdfs", "webhdfs", "swebhdfs":
 		return exception + "File does not exist: " + path

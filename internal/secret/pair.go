@@ -48,14 +48,12 @@ func (p pair) namesSecret() bool {
 	switch {
 	case p.follows("?&;") && isQueryKey(p.key):
 		return true
-	case !IsKey(p.key):
-		return false
 	case p.follows("/"):
 		// A directory such as /token=abc/ is a table's partition, except in Teradata's JDBC strings.
 		word := p.before[max(len(p.before)-nearby, 0):]
-		return p.after[0] == '=' && strings.Contains(word[strings.LastIndexAny(word, wordEnds)+1:], "jdbc:")
+		return p.after[0] == '=' && IsKey(p.key) && strings.Contains(word[strings.LastIndexAny(word, wordEnds)+1:], "jdbc:")
 	}
-	return true
+	return IsKey(p.key)
 }
 
 // Some formats give the name and the value a field each: Hadoop's XML and JSON, Spring, Kubernetes.

@@ -60,7 +60,7 @@ func TestHide(t *testing.T) {
 		`<password>«a b»</password><wsse:Password>«c»</wsse:Password><entry key="pwd">«d»</entry>`,
 		`<property name="password" value="«a»"/><name>pwd</name><value><![CDATA[«a<b»]]></value>`,
 		"tool -password «a» -storepass «b» ['--token', '«c»'] [--pwd, «d»]",
-		"mysql -u etl -p«abc» shop; beeline -n etl -p «abc»; sqlplus -s scott/«tiger»@db",
+		"mysql -u etl -p«abc» shop; beeline -n etl -p «abc»\nsqlplus -s scott/«tiger»@db",
 		"curl -u etl:«abc» -H 'X-Api-Key: «abc»' -H 'authorization: bearer «abc»' x",
 		"Cookie: «hadoop.auth=abc; a=b»\nHost: nn1",
 		"got «eyJhbGc.eyJzdWI.c2ln» back",

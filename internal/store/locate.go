@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"splittool/internal/conf"
+	"splittool/internal/secret"
 	"splittool/internal/store/cluster"
 	"splittool/internal/store/s3"
 	"splittool/internal/textfile"
@@ -109,8 +110,8 @@ func IsURL(operand string) bool {
 	return strings.Contains(operand, ":/") && schemePattern().MatchString(operand)
 }
 
-// Redact hides any delegation token in a text that may quote an operand.
-func Redact(s string) string { return cluster.Redact(s) }
+// Redact is [secret.Hide].
+func Redact(s string) string { return secret.Hide(s) }
 
 // locateOnDisk takes what follows "file:", which is "/path", "///path" or "//localhost/path".
 func locateOnDisk(name string) (Place, error) {
@@ -118,7 +119,7 @@ func locateOnDisk(name string) (Place, error) {
 		host, below, _ := strings.Cut(rest, "/")
 		if host != "" && host != "localhost" {
 			return Place{}, fmt.Errorf("a file: URL cannot name a host (%s): a path takes one slash or three",
-				Redact(host))
+				secret.Hide(host))
 		}
 		name = "/" + below
 	}

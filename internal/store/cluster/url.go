@@ -7,8 +7,6 @@ import (
 	"path"
 	"regexp"
 	"strings"
-
-	"splittool/internal/textfile"
 )
 
 // The schemes that can be read.
