@@ -111,7 +111,7 @@ func TestHighAvailability(t *testing.T) {
 		{"WrongOwner", wrongOwner}, {"ErasureCoded", erasureCoded}, {"DataNodeStopped", dataNodeStopped},
 		{"NameServiceWithPort", nameServiceWithPort}, {"PathThroughFile", pathThroughFile},
 		{"AccessList", accessList}, {"LocalStaging", localStaging}, {"Observer", observer},
-		{"EncryptionZone", encryptionZone}, {"Failover", failover},
+		{"EncryptionZone", encryptionZone}, {"OpenFiles", openFiles}, {"Failover", failover},
 	} {
 		t.Run(part.name, func(t *testing.T) { part.run(t, c, job) })
 	}

@@ -38,6 +38,7 @@ func TestKerberos(t *testing.T) {
 	t.Run("DataProtection", s.dataProtection)
 	t.Run("AccessList", s.accessList)
 	t.Run("EncryptionZone", s.encryptionZone)
+	t.Run("OpenFiles", func(t *testing.T) { c.wantOpenFilesRead(t, s.owner, "/open", s.rpc, s.web) })
 	t.Run("Blocks", func(t *testing.T) { c.wantBlocks(t, s.owner, s.rpc+"/data") })
 }
 

@@ -65,8 +65,8 @@ func (c *cluster) unusualFiles(t *testing.T, roots []string) {
 	must(t, os.WriteFile(local, randomLines(random, 4<<20), 0o600))
 	c.do(t, "write", local, "/unusual/coded/file", "1048576", "3")
 	for _, size := range []int{0, 100, 1300} {
-		must(t, os.WriteFile(local, randomLines(random, size), 0o600))
-		c.do(t, "leave-open", local, fmt.Sprint("/unusual/open/", size))
+		lines := randomLines(random, size)
+		c.leaveOpen(t, fmt.Sprint("/unusual/open/", size), lines, 512, len(lines))
 	}
 	for minute := range 8 { // more than a page, with the escapes that Hive puts in a partition's name
 		c.do(t, "write", local, fmt.Sprint("/unusual/escaped/time=08%3A0", minute), "1024", "1")

@@ -55,8 +55,9 @@ func openFile(place store.Place, info fs.FileInfo) (*File, error) {
 	if err := file.peek(r); err != nil || !info.Mode().IsRegular() {
 		return file, err
 	}
-	file.Place, file.Info, file.stream = &place, info, nil
-	return file, r.Close()
+	file.Place, file.stream = &place, nil
+	file.Info, err = r.Stat() // on HDFS, only the opened file has the size of one that is being written
+	return file, cmp.Or(err, r.Close())
 }
 
 func (f *File) peek(r io.Reader) (err error) {

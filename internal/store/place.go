@@ -2,6 +2,7 @@
 package store
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -94,6 +95,7 @@ func (p Place) Base() string {
 func (p Place) Open() (fs.File, error) { return p.fsys.Open(p.path) }
 
 // OpenRegular is Open for a file that the user did not name. A pipe or a device there could block for ever.
+// It describes the opened file, which on HDFS can be longer than [Place.Stat] says.
 func (p Place) OpenRegular() (fs.File, fs.FileInfo, error) {
 	info, err := p.Stat()
 	if err != nil {
@@ -103,7 +105,13 @@ func (p Place) OpenRegular() (fs.File, fs.FileInfo, error) {
 		return nil, nil, fmt.Errorf("%s: expected a file, found a directory or a device", p)
 	}
 	file, err := p.Open()
-	return file, info, err
+	if err != nil {
+		return nil, nil, err
+	}
+	if info, err = file.Stat(); err != nil {
+		return nil, nil, errors.Join(err, file.Close())
+	}
+	return file, info, nil
 }
 
 // Stat describes p, following links.

@@ -15,6 +15,7 @@ import (
 type status struct {
 	name, owner  string
 	size         int64
+	listed       int64 // the name node's size, which [FS.Open] may find to be too small
 	mode         fs.FileMode
 	modified     time.Time
 	erasureCoded bool
@@ -31,7 +32,7 @@ func (s *status) ModTime() time.Time { return s.modified }
 func (s *status) IsDir() bool        { return s.mode.IsDir() }
 func (s *status) Sys() any           { return nil }
 
-// A file ends at the length that the name node stated, and nowhere else.
+// A file ends at the length that it had when it was opened, and nowhere else.
 type file struct {
 	*io.SectionReader
 	*source

@@ -1,6 +1,6 @@
 // Package cluster reads HDFS as an [fs.FS], over its own RPC protocol or over WebHDFS.
 //
-// Each protocol supplies three calls to one name node. Failover, timeouts and resuming a
+// Each protocol supplies four calls to one name node. Failover, timeouts and resuming a
 // broken read are built on those, once for both.
 package cluster
 
@@ -22,6 +22,8 @@ type nameNode interface {
 	// With located, stat and list give the blocks of files too.
 	stat(name string, located bool) (*status, error)
 	list(name string, located bool) ([]*status, error)
+	// length returns how much of a file can be read. That is more than stat says, if it is still open.
+	length(name string, s *status) (int64, error)
 	// read returns the bytes from offset on. The stream may end early.
 	read(name string, s *status, offset int64) (io.ReadCloser, error)
 }
@@ -65,12 +67,31 @@ func New(ctx context.Context, u URL, site Site, timeout time.Duration) (*FS, err
 func (fsys *FS) Root() string { return fsys.root }
 
 // Open opens a file. The result also implements [io.ReaderAt] and [io.Seeker].
+//
+// A file that is still being written ends where its writer had got to at this moment, and the
+// result's Stat gives that size. [FS.Stat] and listings give the name node's, as splits go by it.
 func (fsys *FS) Open(name string) (fs.File, error) {
 	s, err := fsys.stat("open", name, false)
 	if err != nil {
 		return nil, err
 	}
+	if s.mode.IsRegular() {
+		if s.size, err = fsys.length(name, s); err != nil {
+			return nil, fsys.pathError("open", name, err)
+		}
+	}
 	return newFile(fsys, name, s), nil
+}
+
+// length asks again when a data node fails, as a read does.
+func (fsys *FS) length(name string, s *status) (size int64, err error) {
+	for range maxFailures {
+		size, err = ask(fsys, func(n nameNode) (int64, error) { return n.length(name, s) })
+		if !errors.Is(err, errDataNode) {
+			break
+		}
+	}
+	return max(size, s.listed), err
 }
 
 // Stat describes a file. The result also has a method Owner, which returns a user name.
@@ -87,7 +108,7 @@ func (fsys *FS) stat(op, name string, located bool) (*status, error) {
 	if err != nil {
 		return nil, fsys.pathError(op, name, err)
 	}
-	s.name = path.Base(name)
+	s.name, s.listed = path.Base(name), s.size
 	return s, nil
 }
 

@@ -14,7 +14,7 @@ import (
 
 // The HDFS library logs in and reads blocks well, but its public calls give no block locations,
 // drop the name node's messages and refuse 256-bit keys. This file reaches the few private fields
-// that we need. If a new version renames one, the tests in rpc_test.go fail.
+// that we need, and one method. If a new version changes one, this package's tests fail.
 
 // privateField returns a field of the struct that owner points to.
 func privateField(owner any, name string) reflect.Value {
@@ -55,20 +55,21 @@ func newMessage(name string) protoreflect.Message {
 	return kind.New()
 }
 
-// setLocations stores the result of GetBlockLocations in a status.
-func setLocations(raw *hdfs.FileStatus, locations proto.Message) {
-	reflect.ValueOf(&raw.Locations).Elem().Set(reflect.ValueOf(locations))
-}
-
 // openStored opens a file's bytes as the data nodes store them, so an encrypted file stays
-// encrypted. Unlike the library's Open, it does not ask for the status again.
-func openStored(client *hdfs.Client, name string, info fs.FileInfo) *hdfs.FileReader {
+// encrypted. Unlike the library's Open, it asks the name node nothing: blocks are its LocatedBlockProtos.
+func openStored(client *hdfs.Client, name string, info fs.FileInfo, blocks any) *hdfs.FileReader {
 	reader := new(hdfs.FileReader)
-	for field, value := range map[string]any{"client": client, "name": name, "info": info} {
+	for field, value := range map[string]any{"client": client, "name": name, "info": info, "blocks": blocks} {
 		privateField(reader, field).Set(reflect.ValueOf(value))
 	}
 	return reader
 }
+
+// visibleLength asks the data nodes of a LocatedBlockProto how much of it can be read. The library
+// calls this itself only for a block that the name node lists, which an empty first block is not.
+//
+//go:linkname visibleLength github.com/colinmarc/hdfs/v2.(*Client).datanodeReplicaVisibleLength
+func visibleLength(client *hdfs.Client, block unsafe.Pointer) (int64, error)
 
 // catchPanic, when deferred, turns a panic into an error. The HDFS and Kerberos libraries panic on
 // some input that they do not expect.

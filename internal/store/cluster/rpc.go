@@ -4,10 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
 	"io/fs"
 	"net"
-	"strings"
+	"reflect"
 	"sync"
 	"time"
 
@@ -145,20 +144,27 @@ func (n *rpcNode) stat(name string, located bool) (s *status, err error) {
 			return notFound()
 		}
 		if located && raw.GetLength() > 0 {
-			args := arguments{"src": name, "offset": uint64(0), "length": raw.GetLength()}
-			locations, err := call(conn.client, "GetBlockLocations", args)
-			if err != nil {
+			if err := conn.locate(name, raw.GetLength(), raw); err != nil {
 				return err
 			}
-			if locations == nil {
-				return notFound()
-			}
-			setLocations(raw, locations)
 		}
 		s = rpcStatus(raw)
 		return nil
 	})
 	return s, err
+}
+
+// locate sets raw's Locations to the blocks that hold the first length bytes of a file.
+func (conn *rpcConnection) locate(name string, length uint64, raw *hdfs.FileStatus) error {
+	locations, err := call(conn.client, "GetBlockLocations", arguments{"src": name, "offset": uint64(0), "length": length})
+	if err != nil {
+		return err
+	}
+	if locations == nil {
+		return notFound()
+	}
+	reflect.ValueOf(&raw.Locations).Elem().Set(reflect.ValueOf(locations)) // its type is private
+	return nil
 }
 
 // An rpcPage is part of a directory's listing: a DirectoryListingProto.
@@ -228,40 +234,4 @@ func rpcStatus(raw *hdfs.FileStatus) *status {
 		s.blocks = append(s.blocks, block)
 	}
 	return s
-}
-
-func (n *rpcNode) read(name string, s *status, offset int64) (io.ReadCloser, error) {
-	if s.erasureCoded {
-		return nil, &failure{cause: "the file is erasure-coded, which cannot be read over hdfs://", remedy: useWebHDFS}
-	}
-	var stored *hdfs.FileReader
-	var keyProvider string
-	err := n.use(func(conn *rpcConnection) error {
-		stored, keyProvider = openStored(conn.client, name, s), conn.keyProvider
-		_, err := stored.Seek(offset, io.SeekStart)
-		if err != nil {
-			return err
-		}
-		// An empty read fetches the block locations, so the name node's part ends here.
-		_, err = stored.Read(nil)
-		if _, network := errors.AsType[*net.OpError](err); network && answers(conn) {
-			return n.explainDataNode(err) // it was asked for the length of a block that is still being written
-		}
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	if s.encryption == nil {
-		return stored, nil
-	}
-	// Name nodes before Hadoop 2.8 do not name their key server.
-	keyProvider = cmp.Or(keyProvider, n.site("hadoop.security.key.provider.path"),
-		n.site("dfs.encryption.key.provider.uri"))
-	return n.keys.decrypt(strings.TrimSpace(keyProvider), s.encryption, stored, offset)
-}
-
-func answers(conn *rpcConnection) bool {
-	_, err := conn.client.Stat("/")
-	return err == nil
 }

@@ -69,10 +69,14 @@ func readGreeting(c net.Conn) {
 	readMessages(c)
 }
 
-// rpcNameNode answers each call with the text that reply returns: a response, or the fields of an
-// exception.
 func rpcNameNode(t *testing.T, reply func(method string, request []byte) string) *FS {
-	address := listen(t, func(c net.Conn) {
+	return mount(t.Context(), t, "hdfs://"+rpcServer(t, reply), nil, patient)
+}
+
+// rpcServer answers each call with the text that reply returns: a response, or the fields of an
+// exception.
+func rpcServer(t *testing.T, reply func(method string, request []byte) string) (address string) {
+	return listen(t, func(c net.Conn) {
 		readGreeting(c)
 		for call := readMessages(c); call != nil; call = readMessages(c) {
 			id := field(t, "hadoop.common.RpcRequestHeaderProto", call[0], "callId").Int()
@@ -93,7 +97,6 @@ func rpcNameNode(t *testing.T, reply func(method string, request []byte) string)
 			respond(t, c, fmt.Sprintf("callId:%d status:SUCCESS", id), encode(t, kind, text))
 		}
 	})
-	return mount(t.Context(), t, "hdfs://"+address, nil, patient)
 }
 
 func statusText(name, more string) string {

@@ -4,13 +4,9 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"maps"
-	"net"
 	"net/http"
 	"net/url"
-	"slices"
 	"strconv"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -157,56 +153,6 @@ func (n webNode) listPages(name string) ([]*status, error) {
 		}
 		query.Set(startAfter, last)
 	}
-}
-
-func (n webNode) read(name string, _ *status, offset int64) (io.ReadCloser, error) {
-	query := url.Values{"op": {"OPEN"}, "offset": {strconv.FormatInt(offset, 10)}}
-	n.mu.Lock()
-	excluded := strings.Join(slices.Sorted(maps.Keys(n.unreachable)), ",")
-	n.mu.Unlock()
-	if excluded != "" {
-		query.Set("excludedatanodes", excluded)
-	}
-	resp, err := n.get(name, query)
-	if err != nil {
-		if errors.Is(err, errDataNode) && excluded != "" {
-			return nil, unreadableBlock("no connection to the data nodes at " + excluded)
-		}
-		return nil, err
-	}
-	if resp.StatusCode == http.StatusOK { // a gateway serves the bytes itself
-		return resp.Body, nil
-	}
-	discard(resp)
-	location, err := resp.Location()
-	if err != nil || location.Scheme != n.scheme && location.Scheme != "https" {
-		return nil, notWebHDFS("a redirect that is malformed or leaves HTTPS")
-	}
-	return n.readDataNode(location)
-}
-
-// readDataNode follows a name node's redirect, which carries the credentials in its query.
-func (n webNode) readDataNode(location *url.URL) (io.ReadCloser, error) {
-	n.adoptToken(location.Query().Get("delegation"))
-	resp, err := n.send(location, "")
-	if err != nil {
-		// The name node would go on choosing a dead data node until it misses its heartbeats.
-		if op, ok := errors.AsType[*net.OpError](err); ok && op.Op == "dial" && op.Addr != nil {
-			ip, _, _ := net.SplitHostPort(op.Addr.String())
-			n.mu.Lock()
-			n.unreachable[ip] = true
-			n.mu.Unlock()
-		}
-		return nil, redact(n.explainDataNode(err), location)
-	}
-	if resp.StatusCode != http.StatusOK {
-		err := n.refusal(resp)
-		if errors.Is(err, errNameNode) {
-			err = unreadableBlock("data node " + location.Host + " answered " + statusLine(resp))
-		}
-		return nil, redact(err, location)
-	}
-	return resp.Body, nil
 }
 
 func (n webNode) getJSON(name string, query url.Values, answer any) error {

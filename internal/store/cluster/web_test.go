@@ -56,11 +56,14 @@ func statusJSON(name string) string {
 // withFile is a name node that has content at every path, and leaves OPEN to open.
 func withFile(open http.HandlerFunc) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		if r.FormValue("op") == "OPEN" {
+		switch r.FormValue("op") {
+		case "OPEN":
 			open(w, r)
-			return
+		case "GET_BLOCK_LOCATIONS":
+			answer(200, fmt.Sprintf(`{"LocatedBlocks":{"fileLength":%d,"isUnderConstruction":false}}`, len(content)))(w, r)
+		default:
+			answer(200, `{"FileStatus":`+statusJSON("")+`}`)(w, r)
 		}
-		answer(200, `{"FileStatus":`+statusJSON("")+`}`)(w, r)
 	}
 }
 

@@ -193,7 +193,8 @@ public final class Cluster {
         Inputs.write(conf, args[0], args[1], Long.parseLong(args[2]), Short.parseShort(args[3]));
         return "";
       case "leave-open":
-        Inputs.leaveOpen(conf, args[0], args[1]);
+        int[] flushes = Arrays.stream(args).skip(3).mapToInt(Integer::parseInt).toArray();
+        Inputs.leaveOpen(conf, args[0], args[1], Long.parseLong(args[2]), flushes);
         return "";
       case "blocks":
         return Inputs.describeBlocks(conf, args[0]);

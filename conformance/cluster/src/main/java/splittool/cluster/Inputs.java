@@ -14,6 +14,7 @@ import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.LocatedFileStatus;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hdfs.client.HdfsDataInputStream;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.io.Writable;
 import org.apache.hadoop.mapred.InputFormat;
@@ -31,6 +32,8 @@ import org.apache.hadoop.util.ReflectionUtils;
 
 /** Writes input files, and reads them back as the maps of a staged job would. */
 final class Inputs {
+  private static final int PACKET_SIZE = 64 << 10;
+
   private Inputs() {}
 
   /** Copies a local file into the cluster, and waits until the name node knows all its replicas. */
@@ -46,11 +49,32 @@ final class Inputs {
     }
   }
 
-  /** Writes a file in blocks of 512 bytes and flushes it, but does not close it, as a log collector would. */
-  static void leaveOpen(Configuration conf, String local, String name) throws IOException {
-    FSDataOutputStream out = FileSystem.get(conf).create(new Path(name), true, 4096, (short) 1, 512);
-    Files.copy(java.nio.file.Path.of(local), out);
-    out.hflush();
+  /**
+   * Writes a file and flushes it at the given offsets, but does not close it, as a log collector would.
+   * It waits until readers can see all but the last packet, which stays with the writer unless it is flushed.
+   */
+  static void leaveOpen(Configuration conf, String local, String name, long blockSize, int[] flushes)
+      throws IOException, InterruptedException {
+    FileSystem fs = FileSystem.get(conf);
+    Path path = new Path(name);
+    byte[] data = Files.readAllBytes(java.nio.file.Path.of(local));
+    FSDataOutputStream out = fs.create(path, true, 4096, (short) 1, blockSize);
+    int written = 0;
+    for (int offset : flushes) {
+      out.write(data, written, offset - written);
+      out.hflush();
+      written = offset;
+    }
+    out.write(data, written, data.length - written);
+    while (visibleLength(fs, path) < data.length - PACKET_SIZE) {
+      Thread.sleep(10);
+    }
+  }
+
+  private static long visibleLength(FileSystem fs, Path path) throws IOException {
+    try (HdfsDataInputStream in = (HdfsDataInputStream) fs.open(path)) {
+      return in.getVisibleLength();
+    }
   }
 
   private static boolean lacksReplicas(BlockLocation[] blocks, int replicas) {
