@@ -126,11 +126,10 @@ func (c *checker) checkFileCount() {
 var hudiBaseFile = textfile.Pattern(`^(.*/([^/_]+))_\d+-\d+-\d+_(\d{14}|\d{17})\.(?:parquet|orc|hfile)$`)
 
 // checkHudiVersions finds a Hudi table that is read as plain files. A commit writes a new file
-// beside the old one, and only Hudi's own formats pick the latest.
+// beside the old one, and only Hudi's own listing picks the latest. A split that names Hudi's
+// format is no proof that this listing ran, so only the files count.
 func (c *checker) checkHudiVersions() {
-	if c.Contents.MainClass().Engine() == format.Hudi {
-		return
-	}
+	namesHudi := c.Contents.MainClass().Engine() == format.Hudi
 	commits := map[string]string{} // the first of each file group; "" once it has a second
 	var groups []string
 	for file := range int32(c.Contents.Files.Len()) {
@@ -138,7 +137,7 @@ func (c *checker) checkHudiVersions() {
 			continue
 		}
 		m := hudiBaseFile().FindStringSubmatch(c.Contents.Files.Path(file))
-		if m == nil || strings.Contains(c.formatOf(file), "Hoodie") {
+		if m == nil {
 			continue
 		}
 		first, seen := commits[m[1]]
@@ -146,16 +145,22 @@ func (c *checker) checkHudiVersions() {
 			commits[m[1]] = m[3]
 		} else if first != "" && first != m[3] {
 			commits[m[1]], groups = "", append(groups, m[2])
+			namesHudi = namesHudi || strings.Contains(c.formatOf(file), "Hoodie")
 		}
 	}
 	if groups == nil {
 		return
 	}
+	advice := "Read the table with Hudi's own input format, org.apache.hudi.hadoop.HoodieParquetInputFormat, " +
+		"which takes only the latest version of each group."
+	if namesHudi {
+		advice = "The job names Hudi's classes, but Hudi did not choose these files. Find what listed them. " +
+			"CombineHiveInputFormat does its own listing; hive.input.format chooses that class."
+	}
 	c.add(render.Warning, inputTwoVersions, format.SplitFile,
 		"By their names these are the files of a Hudi table. The job reads more than one commit time of %s, "+
 			"so the rows in them come more than once: %s.", render.Count(len(groups), "file group"), some(groups)).
-		Advise("Read the table with Hudi's own input format, org.apache.hudi.hadoop.HoodieParquetInputFormat, " +
-			"which takes only the latest version of each group.")
+		Advise("%s", advice)
 }
 
 // A query quotes dates and times too, but the database does not compare them as text.

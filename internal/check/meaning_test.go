@@ -100,13 +100,35 @@ func TestHudiVersions(t *testing.T) {
 		return splits
 	}
 	const older, newer = "g7-0_0-12-34_20260101120000.orc", "g7-0_3-99-7_20260102120000.orc"
+	const hudi = "org.apache.hudi.hadoop.HoodieParquetInputFormat"
+	a, b := jobtest.File("/t/"+older, 0, 9), jobtest.File("/t/"+newer, 0, 9)
+	oldA, oldB := jobtest.OldFile("/t/"+older, 0, 9), jobtest.OldFile("/t/"+newer, 0, 9)
+	both := []format.Range{{Path: "/t/" + older, Length: 9}, {Path: "/t/" + newer, Length: 9}}
+	named := func(s jobtest.Split) jobtest.Split { s.Fields["input_format"] = hudi; return s }
+	bootstrap := func(name string) jobtest.Split {
+		s := jobtest.OldFile("/t/"+name, 0, 9)
+		s.Class, s.Fields["source"] = "org.apache.hudi.hadoop.BootstrapBaseFileSplit", jobtest.OldFile("/old/"+name[3:], 0, 9)
+		return s
+	}
+	const found, listing = "warning input-two-versions", "did not choose"
+	expectAll(t, map[string]situation{
+		"the job's format": {jobtest.Reading(hudi), files(older, newer), found, listing},
+		"Hive, combined":   {nil, list(named(jobtest.HiveCombined(both...))), found, listing},
+		"Hive":             {nil, list(named(jobtest.Hive(oldA)), named(jobtest.Hive(oldB))), found, listing},
+		"Tez":              {nil, list(named(jobtest.Tez(a, b))), found, listing},
+		"tagged":           {nil, list(jobtest.Tagged(hudi, "a.M", a), jobtest.Tagged(hudi, "a.M", b)), found, listing},
+		"Hudi's split":     {nil, list(bootstrap(older), bootstrap(newer)), found, listing},
+		"combined":         {nil, list(jobtest.Combined(both...)), found, "own input format"},
+		"Pig":              {nil, list(jobtest.Pig(a, b)), found, "own input format"},
+		"HCatalog":         {nil, list(jobtest.HCatalog(oldA), jobtest.HCatalog(oldB)), found, "own input format"},
+	})
 	plain := jobtest.Reading("com.example.TripInputFormat")
 	expectAll(t, map[string]situation{
 		"two commits": {plain, files("eu/"+older, "eu/"+newer), "warning input-two-versions", "1 file group"},
 
 		"two partitions": {plain, files("eu/"+older, "us/"+newer), "", ""},
 		"two groups":     {plain, files(older, "h"+newer), "", ""},
-		"Hudi's format":  {jobtest.Reading("org.apache.hudi.hadoop.HoodieParquetInputFormat"), files(older, newer), "", ""},
+		"Hudi's format":  {jobtest.Reading(hudi), files(older, "h"+newer), "", ""},
 		"other names":    {plain, files("part_1_20260101120000.orc", "part_2_20260102120000.orc"), "", ""},
 	})
 }
