@@ -147,7 +147,7 @@ func (c *checker) isAfterSubmission(path string, modified time.Time) bool {
 }
 
 // listAgain lists the job's input paths as its client did.
-func (c *checker) listAgain() ([]hadoop.FileStatus, error) {
+func (c *checker) listAgain(skipped func(path string)) ([]hadoop.FileStatus, error) {
 	patterns := inputformat.SavedPaths(c.config.Get(conf.KeyInputDir))
 	if patterns == nil {
 		return nil, errors.New("no job.xml names the input paths")
@@ -160,7 +160,7 @@ func (c *checker) listAgain() ([]hadoop.FileStatus, error) {
 	for i, pattern := range patterns {
 		patterns[i] = inputformat.Qualify(c.config.Qualify(pattern))
 	}
-	lister := inputformat.Lister{From: c.opts.Inputs, Config: c.config}
+	lister := inputformat.Lister{From: c.opts.Inputs, Config: c.config, Skipped: skipped}
 	return lister.Files(stock, patterns)
 }
 
@@ -169,7 +169,9 @@ func (c *checker) findUnlisted(faults *inputFaults) {
 	if c.config.Has(conf.KeyReplayDir) {
 		return
 	}
-	files, err := c.listAgain()
+	files, err := c.listAgain(func(path string) {
+		faults.unread = append(faults.unread, inputFault{text: fmt.Sprintf("all of %q, whose name is not UTF-8", path)})
+	})
 	if err != nil {
 		if faults.missing == nil && c.Contents.Files.Len() > 0 {
 			c.add(render.Info, inputsNotChecked, "", "Whole files that are in no split were not looked for: %v.", err)

@@ -128,3 +128,11 @@ func TestInputsByLines(t *testing.T) {
 	j.write(t, "a", 210, -time.Hour)
 	expect(t, "a line more", checkInputs(t, j.dir), "warning input-unread")
 }
+
+func TestInputWhoseNameIsNotUTF8(t *testing.T) {
+	j := newInputJob(t, "", jobtest.NewText)
+	if err := os.WriteFile(filepath.Join(j.input, "caf\xe9"), []byte("x"), 0o644); err != nil {
+		t.Skip("this disk takes only UTF-8:", err)
+	}
+	expect(t, "Latin-1", checkInputs(t, j.dir), "warning input-unread", "whose name is not UTF-8")
+}

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"syscall"
+	"unicode/utf8"
 
 	"splittool/internal/conf"
 	"splittool/internal/hadoop"
@@ -26,6 +27,7 @@ type Lister struct {
 	Config   *conf.Conf
 	Hidden   func(name string) bool // by default, names that start with _ or a dot
 	Progress func(found int64)      // may be nil; called from any goroutine
+	Skipped  func(path string)      // may be nil; told of each name that is not UTF-8
 
 	found atomic.Int64
 }
@@ -39,6 +41,16 @@ func (l *Lister) isHidden(file hadoop.FileStatus) bool {
 		return l.Hidden(name)
 	}
 	return name[0] == '_' || name[0] == '.'
+}
+
+// isSkipped reports a name that is not UTF-8. Java lists it with U+FFFD in place of the odd bytes,
+// finds no such file, and goes on without a word.
+func (l *Lister) isSkipped(file hadoop.FileStatus) bool {
+	skipped := !utf8.ValidString(file.Path)
+	if skipped && l.Skipped != nil {
+		l.Skipped(file.Path)
+	}
+	return skipped
 }
 
 // Files returns what a format reads of some paths or globs. Without recursion that includes directories.
@@ -88,11 +100,21 @@ func (l *Lister) Match(patterns []string) (roots []hadoop.FileStatus, err error)
 			class, message, _ := strings.Cut(exception, ": ")
 			return nil, &ClientError{Exception: class, Message: message}
 		}
+		if !utf8.ValidString(pattern) {
+			return nil, fmt.Errorf("the path %q is not UTF-8, so Hadoop cannot name it; rename it", pattern)
+		}
+		if _, err := l.Config.Long(keyLocalBlockSize, 0); err != nil && hadoop.Scheme(pattern) == "file" {
+			return nil, err // the file system would not start
+		}
 		matches, isWild, err := l.glob(pattern)
 		found := len(matches)
 		matches = slices.DeleteFunc(matches, l.isHidden)
 		if found > 0 && len(matches) == 0 {
 			cause = "Hadoop hides names that start with _ or a dot"
+		}
+		visible := slices.Clone(matches)
+		if matches = slices.DeleteFunc(matches, l.isSkipped); len(visible) > 0 && len(matches) == 0 {
+			cause = fmt.Sprintf("Hadoop passes over %q, whose name is not UTF-8", visible[0].Path)
 		}
 		switch {
 		case err != nil:
@@ -188,6 +210,7 @@ func (l *Lister) Below(roots []hadoop.FileStatus, recursive bool) ([]hadoop.File
 			inside, err := l.list(dir.Path)
 			return slices.DeleteFunc(inside, l.isHidden), err
 		})
+		files = slices.DeleteFunc(files, l.isSkipped)
 		if err != nil || !recursive || !slices.ContainsFunc(files, func(f hadoop.FileStatus) bool { return f.IsDir }) {
 			return files, err
 		}
@@ -273,6 +296,8 @@ func hasBlocks(path string) bool {
 	return !strings.HasPrefix(path, "file:") && !strings.HasPrefix(path, "s3")
 }
 
+const keyLocalBlockSize = "fs.local.block.size"
+
 // blockSizeOf returns the size of block that a file has if it was written with a job's settings.
 func blockSizeOf(config *conf.Conf, path string) int64 {
 	if hasBlocks(path) {
@@ -281,8 +306,8 @@ func blockSizeOf(config *conf.Conf, path string) int64 {
 	if scheme, _, _ := strings.Cut(path, ":"); scheme != "file" {
 		return s3.BlockSize(scheme, hadoop.Authority(path), config)
 	}
-	if size, ok := config.Bytes("fs.local.block.size"); ok && size > 0 {
-		return size
+	if size, err := config.Long(keyLocalBlockSize, store.DefaultBlockSize); err == nil {
+		return size // even 0, or less
 	}
 	return store.DefaultBlockSize
 }

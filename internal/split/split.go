@@ -137,7 +137,9 @@ func (p *planner) recall() (*conf.Conf, error) {
 }
 
 func (p *planner) lister() *inputformat.Lister {
-	return &inputformat.Lister{From: p.From, Config: p.config, Progress: p.Progress}
+	return &inputformat.Lister{From: p.From, Config: p.config, Progress: p.Progress, Skipped: func(path string) {
+		p.warn("%q is left out: Hadoop passes over a name that is not UTF-8 without a word. Rename it", path)
+	}}
 }
 
 // files lists the input of a client. Hadoop takes a list with commas for each path.

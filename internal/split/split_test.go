@@ -87,3 +87,21 @@ func TestWarnsOfSettingsWithNoEffect(t *testing.T) {
 		}
 	}
 }
+
+func TestWarnsOfNameThatIsNotUTF8(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, "caf\xe9"), []byte("x"), 0o644); err != nil {
+		t.Skip("this disk takes only UTF-8:", err)
+	}
+	t.Setenv("HADOOP_CONF_DIR", t.TempDir())
+	from, err := store.NewChosen(t.Context())
+	must(t, err)
+	for _, engine := range []string{split.MapReduce, split.Spark, split.SparkSQL} {
+		choice := inputformat.Choice{Settings: conf.New()}
+		r, err := split.Run(split.Request{Paths: []string{dir}, Choice: choice, Engine: engine, From: from})
+		must(t, err)
+		if got := strings.Join(r.Warnings, "\n"); len(r.Splits) > 0 || strings.Count(got, `caf\xe9" is left out`) != 1 {
+			t.Errorf("%s: got %v and %q", engine, r.Splits, got)
+		}
+	}
+}
