@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"splittool/format"
 	"splittool/internal/conf"
@@ -94,7 +95,8 @@ type checker struct {
 	opts   Options
 	report *Report
 
-	sawInputs bool // the input files were looked at
+	malformedConf bool
+	sawInputs     bool // the input files were looked at
 }
 
 // Run checks a job. It fails only if a file cannot be read.
@@ -110,6 +112,7 @@ func Run(j *job.Job, opts Options) (*Report, error) {
 	if err != nil && badConf == nil {
 		return nil, err
 	}
+	c.malformedConf = badConf != nil && badConf.Fault == conf.Malformed
 	c.report.Splits, c.report.Conf = c.Counted, c.config
 	if j.Meta == nil || c.Meta.Err != nil {
 		c.report.Splits = len(c.Records)
@@ -173,7 +176,22 @@ func (c *checker) add(severity render.Severity, code format.Code, file, message 
 // repair completes a finding with the command that repairs it.
 func (c *checker) repair(f *render.Finding, advice string, flags ...string) {
 	f.Fix = advice
-	if c.job.Dir != nil && c.job.Split != nil {
+	if c.job.Split == nil {
+		return
+	}
+	if why := c.Unrepairable(); why != "" {
+		f.Fix = "repair cannot help: " + why + "."
+		if !strings.Contains(why, "fetch the files again") {
+			f.Fix = fetchAgain + " " + f.Fix
+		}
+		return
+	}
+	switch limit := c.config.MetaLimit(); {
+	case c.malformedConf:
+		f.Fix += " First correct job.xml, or repair refuses the job."
+	case c.config != nil && limit > 0 && c.LeastMetaSize() > limit:
+		f.Fix += " First raise " + c.config.Name(conf.KeyMetaLimit) + " in job.xml: even without hosts, the splits do not fit."
+	case c.job.Dir != nil:
 		f.Command = "splittool repair " + render.ShellWord(c.report.Input) + " -o repaired"
 		for _, flag := range flags {
 			f.Command += " " + flag

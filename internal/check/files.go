@@ -55,8 +55,7 @@ func (c *checker) checkMeta() {
 	hasAllEntries := c.job.Split != nil && len(c.Records) == c.Counted
 	switch {
 	case err.Code == format.EmptyFile:
-		f.Message = "job.splitmetainfo is empty: " +
-			"it was created but never closed, as when the client dies or the disk is full."
+		f.Message = "job.splitmetainfo is empty. The file does not show why."
 	case err.Code == format.BadHeader:
 		f.Message = "This is not a metainfo file. " + f.Message + headCause(c.job.Meta.Head)
 		advice = "Fetch it again with hdfs dfs -get, or rebuild it from job.split."
@@ -107,7 +106,9 @@ func (c *checker) checkSplitHeader() bool {
 	f := c.add(render.Error, err.Code, format.SplitFile, "%s", expected(err)).At(err.Offset, err.Split).Advise(fetchAgain)
 	switch err.Code {
 	case format.EmptyFile:
-		f.Message = "job.split is empty: it was created but never closed, as when the client dies or the disk is full."
+		f.Message = "job.split is empty. The file does not show why."
+		f.Fix = "If this is a copy, compare it with the original. " +
+			"If the job ran on Tez, nothing may be wrong: Pig on Tez leaves this file empty on purpose."
 	case format.BadHeader:
 		f.Message = "This is not a split file. " + f.Message + headCause(c.job.Split.Head)
 	}
@@ -158,8 +159,9 @@ func (c *checker) reportNotes(name string, file survey.File) {
 		return c.add(render.Warning, code, name, "%s %s", expected(&note.Error), meaning).At(note.Offset, note.Split)
 	}
 	for _, code := range []format.Code{format.BadHeader, format.BadVersion} {
-		f := noted(code, "Map tasks never look at the header, but something has written over it.")
-		c.repair(f, "Restore the header.")
+		if file.Notes[code] != nil {
+			c.repair(noted(code, "Map tasks never look at the header, but something has written over it."), "Restore the header.")
+		}
 	}
 	noted(format.NonCanonical, "Hadoop reads this, but would not write it: some other program made or changed the file.").
 		Advise("Nothing, if you know which program that was.")

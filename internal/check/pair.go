@@ -45,6 +45,10 @@ func (c *checker) checkRecords() bool {
 		f.Message = fmt.Sprintf("The record of %s holds a value that makes its task fail. %s",
 			tasks(affected), expected(&fault.Error))
 		advice = "Correct it in the JSON from splittool convert, or drop the record."
+		if c.Unrepairable() != "" {
+			f.Fix = "Correct it in the JSON from splittool convert."
+			return true
+		}
 	case fault.Code == format.Truncated:
 		f.Code, f.Hadoop = format.Truncated, eofException
 		f.Message = fmt.Sprintf("job.split is cut short, which takes the input of %s. %s",

@@ -31,7 +31,9 @@ func (c *checker) checkPresence(badConf bool) {
 			Advise("Run it again with --overwrite, then delete that directory.")
 	}
 	stopped := ""
-	if c.config == nil && !badConf && leftover == "" {
+	// Other engines than MapReduce leave an empty job.split, and never write the other files.
+	isEmpty := job.Split != nil && len(job.Split.Head) == 0 && job.Meta == nil
+	if c.config == nil && !badConf && leftover == "" && !isEmpty {
 		stopped = " So is job.xml, which is written last: the submission probably stopped part-way."
 	}
 	notFound := func(name string) string {

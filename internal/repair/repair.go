@@ -62,9 +62,10 @@ func New(j *job.Job) (*Plan, error) {
 	if err != nil && (!isBadConf || bad.Fault == conf.Malformed) {
 		return nil, err
 	}
-	if err := p.chooseRecords(); err != nil {
-		return nil, err
+	if why := p.Unrepairable(); why != "" {
+		return nil, Refusal(why)
 	}
+	p.chooseRecords()
 	p.accountForInput()
 	p.describeChanges()
 	if !p.Split.Header.SingleFile {
@@ -89,31 +90,15 @@ func (p *Plan) lose(format string, args ...any) {
 func tasks(indexes []int) string { return render.Tasks(indexes, 50) }
 
 // chooseRecords keeps the records that are shown to be splits, in the order of their tasks.
-func (p *Plan) chooseRecords() error {
-	const editAgain = "; fetch the files again, and make the edit in the JSON from splittool convert"
-	if p.Edit != nil && p.Edit.Stuck >= 0 {
-		return Refusal("job.split was edited as text, and nothing confirms what the record of " +
-			render.Task(p.Edit.Stuck) + " should be" + editAgain)
-	}
-	if resized := p.Resized(); resized != nil {
-		return Refusal("the records of " + tasks(resized) + " have changed in size, " +
-			"and no layout is known that could show that they are whole" + editAgain)
-	}
+func (p *Plan) chooseRecords() {
 	var dropped []int
 	p.splits = make([]split, 0, len(p.Records))
 	for i := range p.Records {
-		switch {
-		case !p.Confirmed(i):
-			dropped = append(dropped, i)
-		case p.MaybeEdited[i]:
-			return Refusal("text in the record of " + render.Task(p.Task(i)) + " may have been edited, " +
-				"and no entry or other record shows where it ends" + editAgain)
-		default:
+		if p.Confirmed(i) {
 			p.splits = append(p.splits, split{record: int32(i)})
+		} else {
+			dropped = append(dropped, i)
 		}
-	}
-	if len(p.splits) == 0 && (len(p.Records) > 0 || p.Split.Err != nil || p.Counted > 0) {
-		return Refusal("job.split holds no record that can be read, and that its entry or its neighbours confirm")
 	}
 	if p.Disordered && len(p.Strays)+len(p.Unreferenced)+len(dropped) == 0 {
 		byTask := func(a, b split) int { return p.Task(int(a.record)) - p.Task(int(b.record)) }
@@ -131,7 +116,6 @@ func (p *Plan) chooseRecords() error {
 		}
 		p.force("drop the damaged records of %s, and with them their input", tasks(affected))
 	}
-	return nil
 }
 
 // accountForInput looks for signs of input that job.split no longer has.
