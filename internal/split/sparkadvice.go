@@ -34,7 +34,9 @@ func (p *planner) sparkWays(files int) (ways []sparkWay, err error) {
 		}
 	}
 	if p.Maps < int64(files) && room > 0 {
-		add(advice.SparkOpenCost, spark.KeyOpenCost, room, p.Maps, func(filesInEach int64) int64 { return room / filesInEach })
+		// At the lowest cost, opening all the files takes a sixteenth of one partition. Lower would gain little.
+		add(advice.SparkOpenCost, spark.KeyOpenCost, min(16*int64(files), room), p.Maps,
+			func(n int64) int64 { return room / n })
 	}
 	add(advice.SparkPartitionSize, spark.KeyMaxPartitionBytes, 1<<46, 1, func(size int64) int64 { return size })
 	return ways, err
