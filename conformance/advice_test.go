@@ -4,7 +4,6 @@ package conformance
 
 import (
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -21,26 +20,33 @@ const (
 	hiveFormatKey = "hive.input.format"
 )
 
-// An advice is a cause from stats, or the answer of split --maps.
-type advice struct {
-	Code, Fix, Caution string
-	Set                map[string]string
-	Maps               *int `json:"expected_maps"`
+// An offer is the settings to paste that a command gives.
+type offer struct {
+	Advice string
+	Words  []string
+	Maps   *int `json:"expected_maps"`
 }
 
-// over gives a job's settings with the advice applied.
-func (a advice) over(settings []string) []string {
-	settings = slices.Clone(settings)
-	for _, key := range slices.Sorted(maps.Keys(a.Set)) {
-		settings = append(settings, key+"="+a.Set[key])
-	}
-	return settings
-}
-
-func causeOf(t *testing.T, job, code string) advice {
+// words returns the offer's. It must be of the entry that the test is named after.
+func (o offer) words(t *testing.T) []string {
 	t.Helper()
-	causes := decodeAll[struct{ Causes []advice }](t, splittool(t, "stats", "--json", job))[0].Causes
-	i := slices.IndexFunc(causes, func(a advice) bool { return a.Code == code })
+	if test, _, _ := strings.Cut(t.Name(), "/"); !strings.EqualFold(test, "TestAdvice"+strings.ReplaceAll(o.Advice, "-", "")) {
+		t.Fatalf("the advice is %q: %q", o.Advice, o.Words)
+	}
+	return o.Words
+}
+
+// A cause is one from stats or history.
+type cause struct {
+	Code     string
+	Settings []struct{ Key string }
+	offer
+}
+
+func causeOf(t *testing.T, job, code string) cause {
+	t.Helper()
+	causes := decodeAll[struct{ Causes []cause }](t, splittool(t, "stats", "--json", job))[0].Causes
+	i := slices.IndexFunc(causes, func(c cause) bool { return c.Code == code })
 	if i < 0 {
 		t.Fatalf("stats finds no %s in %v", code, causes)
 	}
@@ -66,21 +72,60 @@ func (j testJob) stage(t *testing.T, java *jvm) string {
 	return stage(t, java, j.input, defines(j.settings...)...)
 }
 
-// follow runs the job before and after some advice. It wants the same output, from the promised number of maps.
-func (j testJob) follow(t *testing.T, java *jvm, a advice) {
+// follow runs the job before and after the advice that a command gave as JSON. The command must print the same
+// words as text. With them, the job must write the same output, from the promised number of maps.
+func (j testJob) follow(t *testing.T, java *jvm, o offer, command ...string) {
 	t.Helper()
-	if a.Maps == nil {
-		t.Fatalf("no number of maps is promised: %s", a.Fix)
+	words, text := o.words(t), string(splittool(t, command...))
+	if !strings.Contains(strings.Join(strings.Fields(text), " "), strings.Join(words, " ")) {
+		t.Errorf("the JSON has %q, and the text is\n%s", words, text)
 	}
 	before := runCopy(t, java, j.api, j.input, defines(j.settings...)...)
-	after := runCopy(t, java, j.api, j.input, defines(a.over(j.settings)...)...)
-	if after.maps != *a.Maps || after.maps == before.maps {
-		t.Errorf("with %v, %d maps became %d, and %d were promised", a.Set, before.maps, after.maps, *a.Maps)
+	after, ok := tryCopyWith(t, java, j.api, j.input, defines(j.settings...), words)
+	if !ok {
+		t.Fatalf("with %q the job fails", words)
+	}
+	if after.maps != *o.Maps || after.maps == before.maps {
+		t.Errorf("with %q, %d maps became %d, and %d were promised", words, before.maps, after.maps, *o.Maps)
 	}
 	if len(before.lines) == 0 || !slices.Equal(before.lines, after.lines) {
-		t.Errorf("with %v, the output changed from %d lines to %d:\n%.300q\n%.300q", a.Set,
+		t.Errorf("with %q, the output changed from %d lines to %d:\n%.300q\n%.300q", words,
 			len(before.lines), len(after.lines), strings.Join(before.lines, ""), strings.Join(after.lines, ""))
 	}
+}
+
+// followStats follows the advice for a cause, in each of some APIs.
+func followStats(t *testing.T, java *jvm, apis []api, code, input, format string, settings ...string) {
+	for _, a := range apis {
+		t.Run(fmt.Sprintf("%s/%s/%s", code, format, a), func(t *testing.T) {
+			job := newTestJob(a, input, format, settings...)
+			staged := job.stage(t, java)
+			job.follow(t, java, causeOf(t, staged, code).offer, "stats", staged)
+		})
+	}
+}
+
+// followMaps follows split --maps, which works from the staged job alone as it does from the files.
+func followMaps(t *testing.T, java *jvm, apis []api, maps int, input, format string, settings ...string) {
+	for _, a := range apis {
+		t.Run(fmt.Sprintf("%d maps/%s/%s", maps, format, a), func(t *testing.T) {
+			job := newTestJob(a, input, format, settings...)
+			args := []string{"split", "--maps", fmt.Sprint(maps), "--like", job.stage(t, java)}
+			if a == oldAPI {
+				args = append(args, input)
+			}
+			found := offerOf(t, args...)
+			if *found.Maps != maps {
+				t.Errorf("%d maps are promised", *found.Maps)
+			}
+			job.follow(t, java, found, args...)
+		})
+	}
+}
+
+func offerOf(t *testing.T, command ...string) offer {
+	t.Helper()
+	return decodeAll[offer](t, splittool(t, append(command, "--json")...))[0]
 }
 
 // manyFiles makes as few files as stats calls many.
@@ -133,70 +178,54 @@ func scatteredFiles(t *testing.T, count int) string {
 	return files.Serve(t)
 }
 
-var everyAPI = []api{newAPI, oldAPI, streaming}
+var (
+	everyAPI = []api{newAPI, oldAPI, streaming}
+	javaAPIs = []api{newAPI, oldAPI}
+)
 
-// TestStatsAdvice follows each kind of advice that comes with a number of maps.
-func TestStatsAdvice(t *testing.T) {
+func TestAdviceSplitSize(t *testing.T) {
 	java := startJVM(t, hadoop3)
 	text, one := smallTextFiles(t), oneTextFile(t)
-	for _, c := range []struct {
-		code          string
-		apis          []api
-		input, format string
-		settings      []string
-	}{
-		{"small-files", everyAPI, text, "Text", nil},
-		{"small-files", everyAPI, copiesOf(t, "long-text-none-default.seq", "part-%02d"), "SequenceFile", nil},
-		{"small-files", []api{newAPI}, copiesOf(t, "two-members.gz", "%02d.gz"), "Text",
-			[]string{"textinputformat.record.delimiter=1"}},
-		{"lines-per-map", everyAPI, one, "NLine", []string{"mapreduce.input.lineinputformat.linespermap=11"}},
-		{"map-count-hint", []api{oldAPI, streaming}, one, "Text", []string{"mapreduce.job.maps=11"}},
-		{"small-max-size", []api{newAPI}, one, "Text", []string{maxSizeKey + "=105"}},
-		{"small-max-size", everyAPI, text, "CombineText", []string{maxSizeKey + "=50"}},
-		{"small-leftovers", []api{newAPI, oldAPI}, scatteredFiles(t, 12), "CombineText",
-			[]string{maxSizeKey + "=256000000", perNodeKey + "=1", perRackKey + "=1"}},
-		{"no-max-size", []api{newAPI}, sparseFiles(t, 130, 130, 1), "CombineText", []string{smallBlocks, skipLongLines}},
-		{"straggler", everyAPI, sparseFiles(t, 5, 1, 1), "Text", []string{smallBlocks, minSizeKey + "=99000000"}},
-	} {
-		for _, a := range c.apis {
-			t.Run(fmt.Sprintf("%s/%s/%s", c.code, c.format, a), func(t *testing.T) {
-				job := newTestJob(a, c.input, c.format, c.settings...)
-				job.follow(t, java, causeOf(t, job.stage(t, java), c.code))
-			})
-		}
-	}
+	followStats(t, java, []api{oldAPI, streaming}, "map-count-hint", one, "Text", "mapreduce.job.maps=11")
+	followStats(t, java, []api{newAPI}, "small-max-size", one, "Text", maxSizeKey+"=105")
+	followStats(t, java, everyAPI, "small-max-size", text, "CombineText", maxSizeKey+"=50")
+	followStats(t, java, javaAPIs, "small-leftovers", scatteredFiles(t, 12), "CombineText",
+		maxSizeKey+"=256000000", perNodeKey+"=1", perRackKey+"=1")
+	followStats(t, java, []api{newAPI}, "no-max-size", sparseFiles(t, 130, 130, 1), "CombineText", smallBlocks, skipLongLines)
+	followStats(t, java, everyAPI, "straggler", sparseFiles(t, 5, 1, 1), "Text", smallBlocks, minSizeKey+"=99000000")
+	followMaps(t, java, everyAPI, 7, one, "Text")
+	followMaps(t, java, everyAPI, 2, one, "KeyValueText", maxSizeKey+"=200", "mapreduce.job.maps=6")
+	followMaps(t, java, everyAPI, 5, text, "CombineText")
 }
 
-// TestMapsAdvice follows split --maps, which works from the staged job alone as it does from the files.
-func TestMapsAdvice(t *testing.T) {
+func TestAdviceLinesPerMap(t *testing.T) {
+	const lines = "mapreduce.input.lineinputformat.linespermap"
 	java := startJVM(t, hadoop3)
-	text, one := smallTextFiles(t), oneTextFile(t)
-	for _, c := range []struct {
-		name, input, format string
-		maps                int
-		settings            []string
-	}{
-		{"more", one, "Text", 7, nil},
-		{"fewer", one, "KeyValueText", 2, []string{maxSizeKey + "=200", "mapreduce.job.maps=6"}},
-		{"combine", text, "Text", 4, nil},
-		{"resize combined", text, "CombineText", 5, nil},
-		{"lines", one, "NLine", 3, []string{"mapreduce.input.lineinputformat.linespermap=20"}},
-	} {
-		for _, a := range everyAPI {
-			t.Run(fmt.Sprintf("%s/%s", c.name, a), func(t *testing.T) {
-				job := newTestJob(a, c.input, c.format, c.settings...)
-				args := []string{"split", "--json", "--maps", fmt.Sprint(c.maps), "--like", job.stage(t, java)}
-				if a == oldAPI {
-					args = append(args, c.input)
-				}
-				found := decodeAll[advice](t, splittool(t, args...))[0]
-				if *found.Maps != c.maps {
-					t.Errorf("%d maps are promised", *found.Maps)
-				}
-				job.follow(t, java, found)
-			})
-		}
-	}
+	followStats(t, java, everyAPI, "lines-per-map", oneTextFile(t), "NLine", lines+"=11")
+	followMaps(t, java, everyAPI, 3, oneTextFile(t), "NLine", lines+"=20")
+}
+
+func followCombining(t *testing.T, java *jvm, apis ...api) {
+	followStats(t, java, apis, "small-files", smallTextFiles(t), "Text")
+	followStats(t, java, apis, "small-files", copiesOf(t, "long-text-none-default.seq", "part-%02d"), "SequenceFile")
+	followMaps(t, java, apis, 4, smallTextFiles(t), "Text")
+}
+
+func TestAdviceCombine(t *testing.T) {
+	java := startJVM(t, hadoop3)
+	followCombining(t, java, javaAPIs...)
+	followStats(t, java, []api{newAPI}, "small-files", copiesOf(t, "two-members.gz", "%02d.gz"), "Text",
+		"textinputformat.record.delimiter=1")
+}
+
+func TestAdviceCombineStreaming(t *testing.T) {
+	java := startJVM(t, hadoop3)
+	followCombining(t, java, streaming)
+	t.Run("with no job to start from", func(t *testing.T) {
+		job := newTestJob(streaming, smallTextFiles(t), "Text")
+		args := []string{"split", job.input, "--engine", "streaming", "--maps", "2"}
+		job.follow(t, java, offerOf(t, args...), args...)
+	})
 }
 
 // TestCombiningCautions shows that each thing that the advice warns of does happen, and that its remedy works.
@@ -220,24 +249,14 @@ func TestCombiningCautions(t *testing.T) {
 			t.Errorf("the mapper printed %q, and not two lines under one file", got.lines)
 		}
 	})
-	t.Run("Streaming's key", func(t *testing.T) {
-		found := decodeAll[advice](t, splittool(t, "split", input, "--old-api", "--maps", "1", "--json"))[0]
-		job := newTestJob(streaming, input, "Text", "mapreduce.job.maps=1")
-		if got := runCopy(t, java, streaming, input, defines(found.over(job.settings)...)...); got.lines[0] != "0\t1\n" {
-			t.Errorf("the mapper got %q, and so no key", got.lines)
-		}
-		key, value, _ := strings.Cut(found.Caution[strings.LastIndex(found.Caution, "-D ")+len("-D "):], "=")
-		found.Set[key] = strings.TrimSuffix(value, ".")
-		job.follow(t, java, found)
-	})
 	t.Run("MapFiles", func(t *testing.T) {
 		job := newTestJob(newAPI, copiesOf(t, "long-text-none-default.seq", "part-%02d/data"), "SequenceFile")
 		if got := runCopy(t, java, newAPI, job.input, defines(newAPI.using(newAPI.formatClass("CombineSequenceFile"))...)...); got.lines != nil {
 			t.Errorf("the combining format reads %d records of MapFiles", len(got.lines))
 		}
 		staged := job.stage(t, java)
-		if cause := causeOf(t, staged, "small-files"); cause.Set != nil {
-			t.Errorf("stats advises %v, with which the job reads nothing", cause.Set)
+		if cause := causeOf(t, staged, "small-files"); cause.Words != nil {
+			t.Errorf("stats advises %v, with which the job reads nothing", cause.Words)
 		}
 		if got := try(t, "split", "--like", staged, "--maps", "2"); got.status != 1 {
 			t.Errorf("split --maps: exit status %d\n%s", got.status, got.stdout)
@@ -245,38 +264,40 @@ func TestCombiningCautions(t *testing.T) {
 	})
 }
 
-// TestEngineAdvice has the code of Hive, Pig and Tez make the splits before and after. No query is run.
-func TestEngineAdvice(t *testing.T) {
+// TestEngineSettings shows that a setting which stats names does govern the splits of Hive, Pig and Tez.
+// No query is run, so stats must offer no value for it.
+func TestEngineSettings(t *testing.T) {
 	const hive = hiveFormatKey + "=org.apache.hadoop.hive.ql.io."
 	java := startJVM(t, hadoop3, "hive-2.3.10", "pig-0.17.0", "tez-0.10.4")
 	text, onNodes := "file:"+smallTextFiles(t), scatteredFiles(t, 24)
 	tez := func(settings ...string) []string {
 		return append(oldAPI.using("conformance.Grouping$Tez"), settings...)
 	}
+	const large = "=268435456"
 	for _, c := range []struct {
-		name, code, input string
-		settings          []string
+		code, input, change string
+		settings            []string
 	}{
-		{"Hive does not combine", "small-files", text, []string{hive + "HiveInputFormat"}},
-		{"Hive's minimums", "small-leftovers", scatteredFiles(t, 12),
-			[]string{hive + "CombineHiveInputFormat", maxSizeKey + "=256000000", perNodeKey + "=1", perRackKey + "=1"}},
-		{"Pig's size", "small-files", text, append(newAPI.using("conformance.Grouping$Pig"), "pig.maxCombinedSplitSize=10")},
-		{"Tez's minimum", "small-files", onNodes, tez("tez.grouping.min-size=1")},
-		{"Tez's maximum", "small-files", onNodes, tez("tez.grouping.min-size=1", "tez.grouping.max-size=10")},
-		{"Tez's count", "small-files", onNodes, tez("tez.grouping.split-count=100")},
-		{"Tez on localhost, in spite of a high minimum", "small-files", text, tez("tez.grouping.min-size=268435456")},
+		{"small-files", text, hive + "CombineHiveInputFormat", []string{hive + "HiveInputFormat"}},
+		{"small-leftovers", scatteredFiles(t, 12), perNodeKey + "=256000000",
+			[]string{hive + "CombineHiveInputFormat", maxSizeKey + "=256000000", perNodeKey + "=1", perRackKey + "=256000000"}},
+		{"small-files", text, "pig.maxCombinedSplitSize" + large,
+			append(newAPI.using("conformance.Grouping$Pig"), "pig.maxCombinedSplitSize=10")},
+		{"small-files", onNodes, "tez.grouping.min-size" + large, tez("tez.grouping.min-size=1")},
+		{"small-files", onNodes, "tez.grouping.split-count=2", tez("tez.grouping.split-count=100")},
+		{"small-files", text, "tez.grouping.split-count=2", tez("tez.grouping.min-size" + large)}, // all on localhost
 	} {
-		t.Run(c.name, func(t *testing.T) {
+		key, _, _ := strings.Cut(c.change, "=")
+		t.Run(key, func(t *testing.T) {
 			before := stage(t, java, c.input, defines(c.settings...)...)
-			cause := causeOf(t, before, c.code)
-			if strings.HasPrefix(cause.Fix, "Lower or unset tez.grouping.split-count") {
-				cause.Set = map[string]string{"tez.grouping.split-count": "2"}
+			found := causeOf(t, before, c.code)
+			if found.Words != nil || !slices.Contains(found.Settings, struct{ Key string }{key}) {
+				t.Errorf("stats names %v, and offers %q", found.Settings, found.Words)
 			}
-			after := stage(t, java, c.input, defines(cause.over(c.settings)...)...)
+			after := stage(t, java, c.input, defines(append(c.settings, c.change)...)...)
 			was, now := stagedSplits(t, before, c.input), stagedSplits(t, after, c.input)
-			// Only for Hive is a number promised.
-			if len(now) >= len(was) || cause.Maps != nil && len(now) != *cause.Maps {
-				t.Errorf("with %v, %d maps became %d: %s", cause.Set, len(was), len(now), cause.Fix)
+			if len(now) >= len(was) {
+				t.Errorf("with %s, %d maps became %d", c.change, len(was), len(now))
 			}
 			if !slices.Equal(rangesOf(was), rangesOf(now)) {
 				t.Errorf("the job read %v, and now reads %v", rangesOf(was), rangesOf(now))

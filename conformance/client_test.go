@@ -81,6 +81,12 @@ func runCopy(t *testing.T, java *jvm, a api, input string, options ...string) co
 
 func tryCopy(t *testing.T, java *jvm, a api, input string, options ...string) (result copied, ok bool) {
 	t.Helper()
+	return tryCopyWith(t, java, a, input, options, nil)
+}
+
+// tryCopyWith puts words after the job's own generic options, just as they are.
+func tryCopyWith(t *testing.T, java *jvm, a api, input string, options, words []string) (result copied, ok bool) {
+	t.Helper()
 	output := filepath.Join(t.TempDir(), "out")
 	request := []string{"call", "Copy", string(a)}
 	var streamingOptions []string
@@ -94,7 +100,7 @@ func tryCopy(t *testing.T, java *jvm, a api, input string, options ...string) (r
 			request = append(request, options[i:i+2]...)
 		}
 	}
-	request = slices.Concat(request, []string{"-input", input, "-output", output}, streamingOptions)
+	request = slices.Concat(request, words, []string{"-input", input, "-output", output}, streamingOptions)
 	if status := ask[int](t, java, request...); status != 0 {
 		return result, false
 	}

@@ -49,7 +49,10 @@ func loadSoundJob(t *testing.T, java *jvm, name string) soundJob {
 	return job
 }
 
-type finding struct{ Code, Severity, Message, Hadoop, Fix string }
+type finding struct {
+	Code, Severity, Message, Hadoop, Fix string
+	offer
+}
 
 func isError(f finding) bool { return f.Severity == "error" }
 
@@ -142,7 +145,10 @@ func (job soundJob) judgeCheck(t *testing.T, java *jvm, m *mutant, dir string) s
 	hasError := slices.ContainsFunc(findings, isError)
 	switch {
 	case job.onlyRenamed(m, threw):
-		if !slices.ContainsFunc(findings, func(f finding) bool { return !slices.Contains(job.findings, f) }) {
+		isNew := func(f finding) bool {
+			return !slices.ContainsFunc(job.findings, func(old finding) bool { return old.Message == f.Message })
+		}
+		if !slices.ContainsFunc(findings, isNew) {
 			t.Errorf("check finds nothing new, but Hadoop fails: %.300s", threw.Failure)
 		}
 		return "Hadoop lacks a renamed class"

@@ -5,7 +5,6 @@ package conformance
 import (
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -22,18 +21,6 @@ func mustFind(t *testing.T, job, code string, options ...string) finding {
 		t.Fatalf("check finds no %s in %v", code, findings)
 	}
 	return findings[i]
-}
-
-var definition = regexp.MustCompile(`-D ?([\w.-]+=-?\d+)`)
-
-// setting returns the KEY=VALUE that a fix tells the user to pass.
-func (f finding) setting(t *testing.T) string {
-	t.Helper()
-	match := definition.FindStringSubmatch(f.Fix)
-	if match == nil {
-		t.Fatalf("the fix names no setting: %q", f.Fix)
-	}
-	return match[1]
 }
 
 // failsAsQuoted requires the master to fail with the exception that a finding quotes.
@@ -68,6 +55,30 @@ func sortsAll(t *testing.T, java *jvm, job, output string) {
 	}
 }
 
+// sortsAllWith submits the job of stageSort with some words added. It must run as a sound one does.
+func sortsAllWith(t *testing.T, java *jvm, words []string, setting string) {
+	t.Helper()
+	job, output := stageSortWith(t, java, words, uber, setting)
+	if maps := len(stagedSplits(t, job, inputtest.Root)); maps != 3 {
+		t.Errorf("with %q the job has %d maps", words, maps)
+	}
+	sortsAll(t, java, job, output)
+}
+
+// TestAdviceMetainfoLimit submits a job that is over its limit again, with the words from each command.
+func TestAdviceMetainfoLimit(t *testing.T) {
+	const low = metaLimit + "=40"
+	java := startMasters(t)
+	job, _ := stageSort(t, java, uber, low)
+	f := mustFind(t, job, "metainfo-too-large")
+	failsAsQuoted(t, java, job, f)
+	history := try(t, "history", "--json", testdata+"/runs/metainfo-exceeded").stdout
+	fromHistory := decodeAll[struct{ Causes []cause }](t, history)[0].Causes[0]
+	for _, o := range []offer{f.offer, causeOf(t, job, "metainfo-too-large").offer, fromHistory.offer} {
+		sortsAllWith(t, java, o.words(t), low)
+	}
+}
+
 func mustRepair(t *testing.T, job string) string {
 	t.Helper()
 	copyDir, how := repair(t, job)
@@ -82,22 +93,14 @@ func mustRepair(t *testing.T, job string) string {
 func TestFixes(t *testing.T) {
 	java := startMasters(t)
 	t.Run("bad setting", func(t *testing.T) {
-		job, output := stageSort(t, java, uber, metaLimit+"=10m")
-		f := mustFind(t, job, "bad-setting")
-		failsAsQuoted(t, java, job, f)
-		setInJobXML(t, job, f.setting(t))
-		sortsAll(t, java, job, output)
+		job, _ := stageSort(t, java, uber, metaLimit+"=10m")
+		failsAsQuoted(t, java, job, mustFind(t, job, "bad-setting"))
 	})
 	t.Run("metainfo too large", func(t *testing.T) {
 		job, output := stageSort(t, java, uber, metaLimit+"=40")
 		f := mustFind(t, job, "metainfo-too-large")
 		failsAsQuoted(t, java, job, f)
 		sortsAll(t, java, mustRepair(t, job), output)
-		fromStats := causeOf(t, job, "metainfo-too-large").over(nil)
-		for _, settings := range [][]string{fromStats, {f.setting(t)}, {metaLimit + "=-1"}} {
-			setInJobXML(t, job, settings...)
-			sortsAll(t, java, job, output)
-		}
 	})
 	t.Run("no metainfo", func(t *testing.T) {
 		job, output := stageSort(t, java, uber)

@@ -39,11 +39,17 @@ func runMaster(t *testing.T, java *jvm, dir string) ending {
 // stageSort stages a job of three maps whose reducer writes the three lines of their input.
 func stageSort(t *testing.T, java *jvm, settings ...string) (job, output string) {
 	t.Helper()
+	return stageSortWith(t, java, nil, settings...)
+}
+
+// stageSortWith puts words on the client's command line, after the job's own settings.
+func stageSortWith(t *testing.T, java *jvm, words []string, settings ...string) (job, output string) {
+	t.Helper()
 	input := writeTree(t, map[string]string{"a": "apple\n", "b": "berry\n", "c": "cherry\n"})
 	output = filepath.Join(t.TempDir(), "out")
 	settings = append([]string{"mapreduce.framework.name=yarn", "mapred.reducer.new-api=true",
 		"mapreduce.task.io.sort.mb=1", "mapreduce.output.fileoutputformat.outputdir=" + output}, settings...)
-	return stage(t, java, input, defines(settings...)...), output
+	return stage(t, java, input, append(defines(settings...), words...)...), output
 }
 
 // setInJobXML adds properties to a staged job, past the client, which might refuse or overwrite them.
@@ -94,7 +100,7 @@ var (
 	}
 )
 
-// TestBadSettings wants a setting to be called bad exactly when it ends the job, and its correction to work.
+// TestBadSettings wants a setting to be called bad exactly when it ends the job.
 func TestBadSettings(t *testing.T) {
 	java := startMasters(t)
 	for _, settings := range slices.Concat(mastersSettings, tasksSettings) {
@@ -115,13 +121,31 @@ func TestBadSettings(t *testing.T) {
 			if !strings.Contains(end.Log, bad[0].Exception) {
 				t.Errorf("splittool quotes %q, but Hadoop logs\n%.2000s", bad[0].Exception, end.Log)
 			}
-			if bad[0].Suggestion == "" {
-				return
+		})
+	}
+}
+
+// TestAdvicePlainNumber submits a job that has a bad number again, with the words from check.
+func TestAdvicePlainNumber(t *testing.T) {
+	java := startMasters(t)
+	for _, setting := range slices.Concat(mastersSettings, tasksSettings) {
+		if strings.Contains(setting, " ") { // those are for TestBadSettings
+			continue
+		}
+		job, _ := stageSort(t, java)
+		setInJobXML(t, job, setting)
+		if bad := badSettings(t, job); len(bad) == 0 || bad[0].Suggestion == "" {
+			continue
+		}
+		t.Run(setting, func(t *testing.T) {
+			words := mustFind(t, job, "bad-setting").words(t)
+			if slices.Contains(mastersSettings, setting) { // an uber job does not read them all
+				job, _ := stageSortWith(t, java, words, setting)
+				if end := runMaster(t, java, job); !end.isGood() {
+					t.Errorf("with %q the job ends as %s\n%.2000s", words, end.State, end.Log)
+				}
 			}
-			setInJobXML(t, job, bad[0].Key+"="+bad[0].Suggestion)
-			if end := runMaster(t, java, job); !end.isGood() {
-				t.Errorf("with the value %s the job ends as %s\n%.2000s", bad[0].Suggestion, end.State, end.Log)
-			}
+			sortsAllWith(t, java, words, setting)
 		})
 	}
 }

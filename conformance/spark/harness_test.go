@@ -65,6 +65,7 @@ type request struct {
 	Op        string            `json:"op"`
 	Settings  map[string]string `json:"settings"`
 	Paths     []string          `json:"paths"`
+	Words     []string          `json:"words"`
 	Recursive bool              `json:"recursive"`
 	Codec     string            `json:"codec"`
 	From      string            `json:"from"`

@@ -1,20 +1,24 @@
 package splittool.spark;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapred.FileSplit;
 import org.apache.spark.SparkContext;
 import org.apache.spark.deploy.SparkHadoopUtil;
+import org.apache.spark.deploy.SparkSubmitArguments;
 import org.apache.spark.rdd.HadoopPartition;
 import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.datasources.FilePartition;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
+import scala.collection.immutable.Map$;
 import scala.jdk.javaapi.CollectionConverters;
 
-/** Asks Spark for the partitions of "paths" under "settings". No task runs. */
+/** Asks Spark for the partitions of "paths" under "settings". Only read runs tasks. */
 final class Partitions {
   record Range(String path, long start, long length) {}
 
@@ -54,6 +58,17 @@ final class Partitions {
       partitions.add(new Partition(ranges, List.of(partition.preferredLocations())));
     }
     return partitions;
+  }
+
+  /** Returns the lines that each task reads, with the settings that spark-submit takes from "words". */
+  static List<List<String>> read(JsonNode request) {
+    List<String> line = new ArrayList<>();
+    request.path("words").forEach(word -> line.add(word.asText()));
+    line.addAll(List.of("--class", "unused", "unused.jar"));
+    var submit = new SparkSubmitArguments(CollectionConverters.asScala(line).toSeq(), Map$.MODULE$.empty());
+    ObjectNode settings = request.withObject("/settings");
+    CollectionConverters.asJava(submit.sparkProperties()).forEach(settings::put);
+    return configure(request).read().text(paths(request)).as(Encoders.STRING()).toJavaRDD().glom().collect();
   }
 
   private static String[] paths(JsonNode request) {
