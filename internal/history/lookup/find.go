@@ -45,7 +45,7 @@ func Find(ctx context.Context, id hadoop.ID) (Found, error) {
 	case s.err != nil:
 		return s.Found, s.err
 	}
-	return s.Found, &NotFoundError{Job: id.Job(), Looked: s.Looked}
+	return s.Found, &NotFoundError{Job: id.Job(), Looked: s.Looked, staged: s.Staging != nil, maxAge: s.expiry()}
 }
 
 type search struct {

@@ -151,11 +151,15 @@ func TestFindJobOfAnotherUser(t *testing.T) {
 
 func TestFindLogsOfEachRelease(t *testing.T) {
 	const indexed = "yarn.log-aggregation.file-formats IFile,TFile"
+	const named = "yarn.log-aggregation.file-formats IndexedFormat,TFile yarn.log-aggregation.file-controller.IndexedFormat.class " +
+		"org.apache.hadoop.yarn.logaggregation.filecontroller.ifile.LogAggregationIndexedFileController"
 	for dir, settings := range map[string]string{
-		"/tmp/logs/etl/logs/":                   "",
-		"/tmp/logs/etl/logs-tfile/":             "",
-		"/tmp/logs/etl/bucket-logs-ifile/1234/": indexed,
-		"/own/etl/logs-ifile/":                  indexed + " yarn.log-aggregation.IFile.remote-app-log-dir /own",
+		"/tmp/logs/etl/logs/":                           "",
+		"/tmp/logs/etl/logs-tfile/":                     "",
+		"/tmp/logs/etl/bucket-logs-ifile/1234/":         indexed,
+		"/own/etl/logs-ifile/":                          indexed + " yarn.log-aggregation.IFile.remote-app-log-dir /own",
+		"/tmp/logs/etl/logs-ifile/":                     named,
+		"/tmp/logs/etl/bucket-logs-indexedformat/1234/": named,
 		"/app-logs/etl/all/": "yarn.nodemanager.remote-app-log-dir /app-logs " +
 			"yarn.nodemanager.remote-app-log-dir-suffix all",
 	} {
@@ -212,6 +216,34 @@ func TestFindSaysWhereItLooked(t *testing.T) {
 		"Ask one of them for a copy of the job's .jhist and _conf.xml files."
 	if diff := cmp.Diff(want, strings.ReplaceAll(fmt.Sprint(err), node.url, "")); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestWhyThereIsNoHistory(t *testing.T) {
+	const maxAge, century = "mapreduce.jobhistory.max-age-ms", "3155760000000"
+	for name, c := range map[string]struct {
+		file, denied string
+		settings     []string
+		want         string
+	}{
+		"waiting":              {staging + "job.xml", done, []string{maxAge, "1000"}, "waiting in its queue, or it may have ended before that."},
+		"another user's":       {staging + "job.xml", staging, []string{maxAge, century}, "only its owner may read its files."},
+		"too young to be gone": {"/x", "", []string{maxAge, century}, "before its application master started."},
+		"never deleted":        {"/x", "", []string{maxAge, "1000", "mapreduce.jobhistory.cleaner.enable", "false"}, "may not be MapReduce"},
+		"old enough":           {"/x", "", []string{maxAge, "1000"}, "deletes a history after 1s."},
+	} {
+		node := startNameNode(t, map[string]string{c.file: ""})
+		node.denied = c.denied
+		_, err := find(t, node.url, c.settings...)
+		got := fmt.Sprint(err)
+		if !strings.Contains(got, c.want) || strings.Contains(got, "deletes") != (name == "old enough") {
+			t.Errorf("%s: got %s", name, got)
+		}
+	}
+
+	dir := writeFiles(t, map[string]string{job + "/job.xml": ""})
+	if _, err := Near(store.Local(dir).Join(job)); !strings.Contains(fmt.Sprint(err), "waiting in its queue") {
+		t.Errorf("from its staging directory: got %v", err)
 	}
 }
 

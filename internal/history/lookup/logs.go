@@ -47,16 +47,25 @@ func (s *search) logLayouts() []layout {
 	application := s.id.Application()
 	bucket := fmt.Sprintf("%04d", s.id.Number%10000)
 
-	// TFile comes first, as it can be read. Older logs may have it whatever the setting is now.
-	formats := strings.Fields("TFile " + strings.ReplaceAll(s.site.Get("yarn.log-aggregation.file-formats"), ",", " "))
+	// Older logs may be TFiles whatever the setting is now.
+	formats := strings.Fields(strings.ReplaceAll(s.site.Get("yarn.log-aggregation.file-formats"), ",", " ") + " TFile")
 	var layouts []layout
 	for _, format := range formats {
 		key := "yarn.log-aggregation." + format + ".remote-app-log-dir"
 		ownRoot := cmp.Or(s.setting(key, ""), root)
-		ownSuffix := cmp.Or(s.setting(key+"-suffix", ""), suffix+"-"+strings.ToLower(format))
+		ownSuffix := s.setting(key+"-suffix", "")
+		byName := cmp.Or(ownSuffix, suffix+"-"+strings.ToLower(format))
+		byClass := byName
+		// Earlier releases go by the format's class, whatever name the site gives it.
+		class := s.setting("yarn.log-aggregation.file-controller."+format+".class", "")
+		if ownSuffix == "" && strings.HasSuffix(class, ".LogAggregationIndexedFileController") {
+			byClass = suffix + "-ifile"
+		}
 		for _, below := range []string{
-			path.Join("bucket-"+ownSuffix, bucket, application), // since Hadoop 3.3
-			path.Join(ownSuffix, application),                   // since 2.9
+			path.Join("bucket-"+byName, bucket, application), // since Hadoop 3.3
+			path.Join(byName, application),                   // since 2.9
+			path.Join("bucket-"+byClass, bucket, application),
+			path.Join(byClass, application),
 			path.Join(suffix, application),
 		} {
 			if next := (layout{ownRoot, below}); !slices.Contains(layouts, next) {

@@ -39,38 +39,6 @@ func (f Found) Places() []store.Place {
 	return places
 }
 
-// A NotFoundError says that there is no history. It comes with whatever else was found.
-type NotFoundError struct {
-	Job    string // "" if any job's would have done
-	Looked []string
-}
-
-func (e *NotFoundError) Error() string {
-	return strings.TrimSpace(e.What() + ". Looked in: " + strings.Join(e.Looked, ", ") + ". " + e.Advice())
-}
-
-// What says what was not found.
-func (e *NotFoundError) What() string {
-	if e.Job == "" {
-		return "found no job history (.jhist file)"
-	}
-	return "found no history of " + e.Job
-}
-
-// Advice says what to do next, or returns "".
-func (e *NotFoundError) Advice() string {
-	switch {
-	case slices.ContainsFunc(e.Looked, func(place string) bool { return strings.HasSuffix(place, deniedNote) }):
-		return "Often only the history server's user and group may read finished histories. " +
-			"Ask one of them for a copy of the job's .jhist and _conf.xml files."
-	case e.Job == "":
-		return "Name the folder of one job, or its .jhist file."
-	case !slices.ContainsFunc(e.Looked, store.IsURL):
-		return "These are on the local disk. To look on a cluster, set HADOOP_CONF_DIR to its client's configuration."
-	}
-	return "By default, the history server deletes a history after 7 days."
-}
-
 // A SeveralJobsError says that a directory holds the histories of more than one job.
 type SeveralJobsError struct {
 	Dir  string

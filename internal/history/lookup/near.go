@@ -93,7 +93,9 @@ func inDirectory(place store.Place) (Found, error) {
 		}
 	}
 	if len(jobs) == 0 {
-		return found, &NotFoundError{Looked: found.Looked}
+		// Only a directory that Hadoop has named shows that a job was submitted.
+		_, named := hadoop.ParseID(place.Base())
+		return found, &NotFoundError{Looked: found.Looked, staged: named && found.Staging != nil}
 	}
 	found.take(jobs[0], dirs...)
 	return found, nil
