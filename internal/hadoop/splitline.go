@@ -16,22 +16,25 @@ const SplitLinePrefix = "Processing split: "
 var rangePattern = textfile.Pattern(`^(.+?):(\d{1,18})\+(\d{1,18})(?:,|\.?$|InputFormatClass: .*| ?Locations:.*)`)
 
 // ParseRanges reads a split as Hadoop prints it: "path:start+length", or "Paths:" and several of
-// those. All up to "Processing split: " may come first. It returns nil for anything else.
-func ParseRanges(line string) []format.Range {
-	if _, after, found := strings.Cut(line, SplitLinePrefix); found {
-		line = after
+// those, or one on each line. All up to "Processing split: " may come first. It returns nil if any
+// part is something else, as the ranges might then be only some of the input.
+func ParseRanges(text string) []format.Range {
+	if _, after, found := strings.Cut(text, SplitLinePrefix); found {
+		text = after
 	}
-	rest := strings.TrimPrefix(strings.TrimSpace(line), "Paths:")
 	var ranges []format.Range
-	for rest != "" {
-		m := rangePattern().FindStringSubmatch(rest)
-		if m == nil {
-			return nil
+	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
+		rest := strings.TrimPrefix(strings.TrimSpace(line), "Paths:")
+		for rest != "" {
+			m := rangePattern().FindStringSubmatch(rest)
+			if m == nil {
+				return nil
+			}
+			start, _ := strconv.ParseInt(m[2], 10, 64)
+			length, _ := strconv.ParseInt(m[3], 10, 64)
+			ranges = append(ranges, format.Range{Path: withoutFormat(m[1]), Start: start, Length: length})
+			rest = rest[len(m[0]):]
 		}
-		start, _ := strconv.ParseInt(m[2], 10, 64)
-		length, _ := strconv.ParseInt(m[3], 10, 64)
-		ranges = append(ranges, format.Range{Path: withoutFormat(m[1]), Start: start, Length: length})
-		rest = rest[len(m[0]):]
 	}
 	return ranges
 }

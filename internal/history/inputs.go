@@ -67,8 +67,7 @@ func (h *History) takeFromLogs(t *Task) {
 		if text == "" {
 			continue
 		}
-		line, _, _ := strings.Cut(text, "\n")
-		t.Inputs, t.Source = hadoop.ParseRanges(line), FromLogs
+		t.Inputs, t.Source = hadoop.ParseRanges(text), FromLogs
 		for i := range t.Inputs {
 			t.Inputs[i].Path = h.qualify(t.Inputs[i].Path)
 		}
