@@ -77,6 +77,9 @@ func FuzzTaskLogs(f *testing.F) {
 	f.Add(bytes.Join(wanted.FindAll(historySeed(f, "combine-bad/yarn-logs.txt.gz"), -1), nil))
 	f.Add(historySeed(f, "combine-bad/logs/*")[:20<<10])
 	f.Add(historySeed(f, "../../internal/history/tasklog/testdata/uber/logs/*"))
+	for _, name := range []string{"gz", "rolled", "rolled-gz"} {
+		f.Add(historySeed(f, "../../internal/yarnlog/testdata/"+name+".ifile"))
+	}
 	f.Add([]byte("Container: " + job.Masters[0].Container + "\nLogType:syslog\nLogLength:999\nLogContents:\n" +
 		"[uber-SubtaskRunner] org.apache.hadoop.mapred.MapTask: Processing split: /a:0+1\n" +
 		"[uber-SubtaskRunner] org.apache.hadoop.mapred.Task: " + job.Tasks[0].Attempts[0].ID + "\n"))
@@ -86,13 +89,15 @@ func FuzzTaskLogs(f *testing.F) {
 		if err := os.WriteFile(file, data, 0o600); err != nil {
 			t.Fatal(err)
 		}
-		logs, err := tasklog.Read(store.Local(file), job)
-		if err != nil && (!strings.Contains(err.Error(), filepath.ToSlash(file)) || hasControl(err.Error())) {
-			t.Fatalf("got %q, want a plain error that names the file", err)
-		}
-		for attempt, log := range logs {
-			if !strings.HasPrefix(attempt, "attempt_") || log == (tasklog.Log{}) {
-				t.Fatalf("got %q for %q", log, attempt)
+		for _, job := range []*jhist.Job{job, {ID: "job_1_0001"}} { // the indexed files are of the second
+			logs, err := tasklog.Read(store.Local(file), job)
+			if err != nil && (!strings.Contains(err.Error(), filepath.ToSlash(file)) || hasControl(err.Error())) {
+				t.Fatalf("got %q, want a plain error that names the file", err)
+			}
+			for attempt, log := range logs {
+				if !strings.HasPrefix(attempt, "attempt_") || log == (tasklog.Log{}) {
+					t.Fatalf("got %q for %q", log, attempt)
+				}
 			}
 		}
 	})

@@ -5,7 +5,6 @@ package yarn
 import (
 	"bytes"
 	"errors"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -56,6 +55,7 @@ func TestCluster(t *testing.T) {
 	})
 
 	t.Run("indexed", func(t *testing.T) {
+		c.do(t, "node-setting", logCompression, "gz")
 		c.do(t, "node-setting", logFormats, "IFile")
 		c.do(t, "node-setting", "yarn.log-aggregation.file-controller.IFile.class",
 			"org.apache.hadoop.yarn.logaggregation.filecontroller.ifile.LogAggregationIndexedFileController")
@@ -109,7 +109,7 @@ func checkPlace(t *testing.T, place store.Place, job *jhist.Job) {
 	}
 }
 
-// checkIndexed follows the advice that is given for logs in the indexed format.
+// checkIndexed finds and reads logs in the indexed format.
 func (c *cluster) checkIndexed(t *testing.T, id string) {
 	siteDir := t.TempDir()
 	output(t, exec.Command("cp", "-r", "conf/.", siteDir))
@@ -118,15 +118,11 @@ func (c *cluster) checkIndexed(t *testing.T, id string) {
 	t.Setenv("HADOOP_CONF_DIR", siteDir)
 
 	job, found := find(t, id)
-	_, err := tasklog.Read(*found.Logs, job)
-	refused, _ := errors.AsType[*tasklog.UnsupportedError](err)
-	if refused == nil || !strings.Contains(refused.Format, "IFile") {
-		t.Fatalf("got %v", err)
-	}
+	checkPlace(t, *found.Logs, job)
 	checkPlace(t, c.saveLogs(t, id), job)
 	if *update {
-		must(t, os.RemoveAll(fixtures+"indexed"))
-		write(t, fixtures+"indexed/"+strings.Replace(id, "job", "application", 1), c.aggregated(t, found)[:64])
+		write(t, fixtures+"indexed/logs/node", c.aggregated(t, found))
+		write(t, fixtures+"indexed/history/job.jhist", c.get(t, found.Histories[0].String()))
 	}
 }
 

@@ -47,7 +47,7 @@ type Value struct {
 	Class    string   // as Java names it; empty for a primitive
 	Text     string   // of a string or enum, in modified UTF-8
 	Bits     int64    // of a primitive, not sign-extended
-	Elements []*Value // of an array of objects
+	Elements []*Value // of an array of objects; or those that a class wrote itself, as a list or map does
 
 	fields map[string]*Value
 	desc   *description // if the value is itself a class description
@@ -203,7 +203,7 @@ func (p *parser) newDescription(isProxy bool) *Value {
 			desc.fields = append(desc.fields, f)
 		}
 	}
-	p.skipExtra()
+	p.extra()
 	if super := p.value(); super != nil {
 		desc.super = super.desc
 	}
@@ -228,7 +228,7 @@ func (p *parser) object() *Value {
 	desc := p.class()
 	v := p.newHandle(desc.name)
 	if desc.flags&isExternalizable != 0 {
-		p.skipExtra()
+		p.extra()
 		return v
 	}
 	v.fields = map[string]*Value{}
@@ -256,24 +256,25 @@ func (p *parser) readFields(v *Value, desc *description, height int) {
 		}
 	}
 	if desc.flags&hasWriteMethod != 0 {
-		p.skipExtra()
+		v.Elements = append(v.Elements, p.extra()...)
 	}
 }
 
-// skipExtra passes over what a class wrote by its own code.
-func (p *parser) skipExtra() {
+// extra reads what a class wrote by its own code, and returns the objects in it.
+func (p *parser) extra() (objects []*Value) {
 	for !p.failed {
 		tag := p.rest
 		switch p.number(1) {
 		case tagEndBlock:
-			return
+			return objects
 		case tagBlock:
 			p.take(p.number(1))
 		case tagLongBlock:
 			p.take(p.number(4))
 		default:
 			p.rest = tag
-			p.value()
+			objects = append(objects, p.value())
 		}
 	}
+	return nil
 }

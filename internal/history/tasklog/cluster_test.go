@@ -2,7 +2,6 @@ package tasklog
 
 import (
 	"bytes"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -10,10 +9,10 @@ import (
 	"splittool/internal/store"
 )
 
-// TestCluster in conformance/yarn wrote the files in testdata. The logs of its uber job are compressed.
+// TestCluster in conformance/yarn wrote the files in testdata. Both jobs are uber jobs, with compressed logs.
 
-func uberJob(t *testing.T) *jhist.Job {
-	job, err := jhist.Read(bytes.NewReader(readFile(t, "testdata/uber/history/job.jhist")))
+func uberJob(t *testing.T, run string) *jhist.Job {
+	job, err := jhist.Read(bytes.NewReader(readFile(t, "testdata/"+run+"/history/job.jhist")))
 	if err != nil || !job.Uber {
 		t.Fatalf("got %v, or not an uber job", err)
 	}
@@ -21,13 +20,15 @@ func uberJob(t *testing.T) *jhist.Job {
 }
 
 func TestUberJob(t *testing.T) {
-	job := uberJob(t)
-	logs := mustRead(t, store.Local("testdata/uber/logs"), job)
-	for i, want := range []string{"a.csv:0+4096", "b.csv:0+3000", "a.csv:4096+2004"} {
-		log := logs[job.Tasks[i].Attempts[0].ID]
-		failed := strings.HasPrefix(log.Error, `java.lang.NumberFormatException: For input string: "1O4"`+"\n\tat ")
-		if log.Split != "hdfs://localhost:9820/orders/"+want || failed != (i == 2) {
-			t.Errorf("map %d logged %q", i, log)
+	for _, run := range []string{"uber", "indexed"} {
+		job := uberJob(t, run)
+		logs := mustRead(t, store.Local("testdata/"+run+"/logs"), job)
+		for i, want := range []string{"a.csv:0+4096", "b.csv:0+3000", "a.csv:4096+2004"} {
+			log := logs[job.Tasks[i].Attempts[0].ID]
+			failed := strings.HasPrefix(log.Error, `java.lang.NumberFormatException: For input string: "1O4"`+"\n\tat ")
+			if log.Split != "hdfs://localhost:9820/orders/"+want || failed != (i == 2) {
+				t.Errorf("%s: map %d logged %q", run, i, log)
+			}
 		}
 	}
 }
@@ -46,18 +47,18 @@ func TestUberTaskThatNamesNoAttempt(t *testing.T) {
 
 func TestDamagedCompressedBlock(t *testing.T) {
 	data := readFile(t, "testdata/uber/logs/node")
-	_, err := readSaved(t, data[:len(data)/2], uberJob(t))
+	_, err := readSaved(t, data[:len(data)/2], uberJob(t, "uber"))
 	wantError(t, err, "expected the rest of a container's logs, found the end of the data")
 
 	data[len(tfileMagic)+1] ^= 0xff
-	_, err = readSaved(t, data, uberJob(t))
+	_, err = readSaved(t, data, uberJob(t, "uber"))
 	wantError(t, err, "expected a compressed block, found damaged data")
 }
 
 // A pipe gives no access to the index, and neither does a file that has lost its last bytes.
 func TestTFileWithoutItsIndex(t *testing.T) {
 	for name, job := range map[string]*jhist.Job{
-		"testdata/uber/logs/node":              uberJob(t),
+		"testdata/uber/logs/node":              uberJob(t, "uber"),
 		runs + "streaming-small/logs/e1_45454": readRun(t, "streaming-small"),
 	} {
 		data := readFile(t, name)
@@ -66,12 +67,4 @@ func TestTFileWithoutItsIndex(t *testing.T) {
 			t.Errorf("%s: got %v and %d of %d logs", name, err, len(logs), len(want))
 		}
 	}
-}
-
-func TestIndexedFormatIsNamed(t *testing.T) {
-	names, _ := filepath.Glob("testdata/indexed/application_*") // the first bytes of a real file
-	application := filepath.Base(names[0])
-	_, err := Read(store.Local("testdata/indexed"), &jhist.Job{ID: application, User: "o'neil"})
-	wantError(t, err, "does not read logs in the indexed format (IFile)")
-	wantError(t, err, "yarn logs -applicationId "+application+` -appOwner 'o'\''neil'`)
 }

@@ -8,7 +8,6 @@ import (
 
 	"splittool/internal/hadoop"
 	"splittool/internal/history/jhist"
-	"splittool/internal/render"
 )
 
 // maxKept limits all the text that is kept, since compressed logs can hold far more than their size.
@@ -27,29 +26,22 @@ func (c *container) attempt() string { return cmp.Or(c.byHistory, c.byScript, c.
 
 // A collector gathers the logs of one job.
 type collector struct {
-	id          hadoop.ID
-	application string
-	user        string
+	id hadoop.ID
 
 	containers map[string]*container
 	uber       map[string]Log    // by attempt, for tasks that ran inside the master
 	errors     map[string]string // many attempts fail with the same stack trace
 	kept       int
 	lines      lineReader
-
-	found bool   // some container of the job was met
-	other string // the first other application that was met
 }
 
 func newCollector(job *jhist.Job) *collector {
 	id, _ := hadoop.ParseID(job.ID)
 	c := &collector{
-		id:          id,
-		application: id.Application(),
-		user:        job.User,
-		containers:  map[string]*container{},
-		uber:        map[string]Log{},
-		errors:      map[string]string{},
+		id:         id,
+		containers: map[string]*container{},
+		uber:       map[string]Log{},
+		errors:     map[string]string{},
 	}
 	for _, task := range job.Tasks {
 		for _, attempt := range task.Attempts {
@@ -63,21 +55,8 @@ func newCollector(job *jhist.Job) *collector {
 	return c
 }
 
-// owns reports whether an id belongs to the job.
 func (c *collector) owns(id hadoop.ID) bool {
-	same := id.Cluster == c.id.Cluster && id.Number == c.id.Number
-	if !same && c.other == "" && id.Cluster != "" {
-		c.other = id.Application()
-	}
-	return same && id.Cluster != ""
-}
-
-func isContainer(name string) bool {
-	if !strings.HasPrefix(name, "container_") {
-		return false
-	}
-	_, ok := hadoop.ParseID(name)
-	return ok
+	return id.Cluster == c.id.Cluster && id.Number == c.id.Number
 }
 
 // container returns the container of a name, or nil if it is not one of the job's.
@@ -88,7 +67,6 @@ func (c *collector) container(name string) *container {
 	if id, ok := hadoop.ParseID(name); !ok || !c.owns(id) {
 		return nil
 	}
-	c.found = true
 	if c.containers[name] == nil {
 		c.containers[strings.Clone(name)] = &container{}
 		c.kept += len(name) + 128 // about the size of the entry
@@ -99,7 +77,7 @@ func (c *collector) container(name string) *container {
 // attemptID returns word if it names an attempt of the job, or else "".
 func (c *collector) attemptID(word []byte) (id string, isMap bool) {
 	parsed, ok := hadoop.ParseID(string(word))
-	if !ok || parsed.Attempt < 0 || parsed.Cluster != c.id.Cluster || parsed.Number != c.id.Number {
+	if !ok || parsed.Attempt < 0 || !c.owns(parsed) {
 		return "", false
 	}
 	return string(word), parsed.Type == 'm'
@@ -136,13 +114,4 @@ func (c *collector) logs() map[string]Log {
 		}
 	}
 	return logs
-}
-
-// command returns the command that saves the job's logs as text.
-func (c *collector) command() string {
-	owner := ""
-	if c.user != "" {
-		owner = " -appOwner " + render.ShellWord(c.user)
-	}
-	return "yarn logs -applicationId " + c.application + owner + " > " + c.application + ".log"
 }

@@ -4,10 +4,14 @@ import (
 	"bufio"
 	"bytes"
 	"io"
+
+	"splittool/internal/textfile"
 )
 
 // maxLine is the most that is kept of a line. A combined split of 100,000 files fits.
 const maxLine = 16 << 20
+
+const bufferSize = 128 << 10
 
 // A line is valid until the next one is read.
 type line struct {
@@ -19,16 +23,18 @@ type line struct {
 
 // A lineReader reads lines of any length in bounded memory.
 type lineReader struct {
+	buffer *bufio.Reader // kept from file to file
 	in     *bufio.Reader
 	offset int64
 	long   []byte
 }
 
 func (r *lineReader) reset(in io.Reader) {
-	if r.in == nil {
-		r.in = bufio.NewReaderSize(nil, bufferSize)
+	if r.buffer == nil {
+		r.buffer = bufio.NewReaderSize(nil, bufferSize)
 	}
-	r.in.Reset(in)
+	r.buffer.Reset(in)
+	r.in = textfile.WithLF(r.buffer)
 	r.offset = 0
 }
 

@@ -3,6 +3,8 @@ package tasklog
 import (
 	"bytes"
 	"cmp"
+	"errors"
+	"fmt"
 	"io"
 	"strings"
 
@@ -21,6 +23,7 @@ const (
 var (
 	attemptPattern  = textfile.Pattern(`attempt_\w+?_\d+_[mr]_\d+_\d+`)
 	launchPattern   = textfile.Pattern(`YarnChild \S+ \d+ (attempt_\w+) `)
+	levelPattern    = textfile.Pattern(`(?:^|[\s\[])(?:TRACE|DEBUG|INFO|WARN|ERROR|FATAL)[\s\]:]`)
 	assignedPattern = textfile.Pattern(`Assigned container (container_\w+) to (attempt_\w+)$`)
 
 	// What YarnChild and LocalContainerLauncher log before the exception that ends a task.
@@ -28,27 +31,25 @@ var (
 		`(?:(?:Exception|Error) running (?:child|local \(uberized\) 'child') : |FSError from child)`)
 )
 
-// isWanted reports whether a container's file of this name is read.
-func isWanted(name string) bool {
+// Wants reports whether a container's file of this name is read.
+func (c *collector) Wants(name string) bool {
 	number, rolled := strings.CutPrefix(name, "syslog.")
-	return name == "syslog" || name == launchScript || rolled && strings.Trim(number, "0123456789") == ""
+	return !c.full() && (name == "syslog" || name == launchScript || rolled && strings.Trim(number, "0123456789") == "")
 }
 
-// scanFile reads one of a container's files.
-func (c *collector) scanFile(in *container, name string, r io.Reader) error {
-	s := c.newScanner(in, name)
-	c.lines.reset(r)
+// Visit reads one of a container's files.
+func (c *collector) Visit(container, name string, log io.Reader) error {
+	s := &scanner{collector: c, in: c.container(container), isScript: name == launchScript}
+	c.lines.reset(log)
 	for {
 		l, err := c.lines.next()
 		if l.size > 0 {
 			s.add(l)
 		}
 		if err != nil || c.full() {
+			s.cut = s.cut || err != io.EOF // a split may have had more lines
 			s.endMessage()
-			if err == io.EOF {
-				err = nil
-			}
-			return cmp.Or(err, s.err)
+			return s.err
 		}
 	}
 }
@@ -69,18 +70,15 @@ type scanner struct {
 	err      error
 
 	// The message that is being read, which may have more lines.
-	kind   messageKind
-	text   []byte
-	offset int64
-	dated  bool // its first line starts with a date, so the next message's does too
-	cut    bool
-	inUber bool
+	kind    messageKind
+	text    []byte
+	offset  int64
+	dated   bool // its first line starts with a date, so the next message's does too
+	leveled bool // or else it may have a level, such as INFO
+	cut     bool
+	inUber  bool
 
 	pending Log // what the uber thread has logged since it last named an attempt
-}
-
-func (c *collector) newScanner(in *container, name string) *scanner {
-	return &scanner{collector: c, in: in, isScript: name == launchScript}
 }
 
 func (s *scanner) add(l line) {
@@ -167,7 +165,7 @@ func (l Log) or(later Log) Log {
 
 func (s *scanner) startMessage(kind messageKind, l line, start int, uber bool) {
 	s.kind, s.offset, s.dated, s.inUber = kind, l.offset, startsWithDate(l.text), uber
-	s.text, s.cut = s.text[:0], false
+	s.text, s.cut, s.leveled = s.text[:0], false, hasLevel(l.text)
 	s.extend(l.text[start:], l)
 }
 
@@ -175,8 +173,14 @@ func (s *scanner) continues(text []byte) bool {
 	if s.dated {
 		return !startsWithDate(text)
 	}
-	return bytes.HasPrefix(text, []byte("\t")) || bytes.HasPrefix(text, []byte("Caused by: "))
+	if s.kind == splitMessage && s.leveled {
+		return !hasLevel(text)
+	}
+	return bytes.HasPrefix(text, []byte("\t")) || bytes.HasPrefix(text, []byte("Caused by: ")) ||
+		s.kind == splitMessage && bytes.HasPrefix(text, []byte("/"))
 }
+
+func hasLevel(text []byte) bool { return levelPattern().Match(text[:min(len(text), maxPrefix)]) }
 
 // startsWithDate knows "2026-12-26" and "26/12/26", or as much of them as a cut line has.
 func startsWithDate(text []byte) bool {
@@ -202,7 +206,7 @@ func (s *scanner) extend(text []byte, l line) {
 	}
 	s.text = append(s.text, text...)
 	if s.kind == splitMessage && (len(s.text) > limit || l.size > maxLine) && s.err == nil {
-		s.err = &Error{Offset: s.offset, Expected: "a split of at most 16 MiB", Found: "a longer one"}
+		s.err = fmt.Errorf("offset %d: expected a split of at most 16 MiB, found a longer one", s.offset)
 	}
 	s.cut = s.cut || !l.whole || len(s.text) > limit
 	s.text = s.text[:min(len(s.text), limit)]
@@ -223,6 +227,6 @@ func (s *scanner) endMessage() {
 	}
 	s.kind = noMessage
 	if s.full() && s.err == nil {
-		s.err = &Error{Offset: s.offset, Expected: "at most 256 MiB of splits and errors", Found: "more"}
+		s.err = errors.New("stopped after 256 MiB of splits and errors")
 	}
 }

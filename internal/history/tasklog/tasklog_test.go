@@ -18,10 +18,12 @@ import (
 
 	"splittool/internal/history/jhist"
 	"splittool/internal/store"
+	"splittool/internal/yarnlog"
 )
 
 const (
 	testContainer = "container_e07_1_0001_01_000002"
+	tfileMagic    = "\xd1\x11\xd3\x68\x91\xb5\xd7\xb6\x39\xdf\x41\x40\x92\xba\xe1\x50"
 	testAttempt   = "attempt_1_0001_m_000000_0"
 	splitLine     = "2026-12-26 16:27:53,001 INFO [main] org.apache.hadoop.mapred.MapTask: Processing split: "
 	errorLine     = "2026-12-26 16:27:53,002 WARN [main] org.apache.hadoop.mapred.YarnChild: Exception running child : "
@@ -96,6 +98,7 @@ func TestYarnLogsAsPeopleSaveIt(t *testing.T) {
 		"gzip":                       readFile(t, runs+"combine-bad/yarn-logs.txt.gz"),
 		"BOM":                        append([]byte("\ufeff"), text...),
 		"CRLF":                       crlf,
+		"CR":                         bytes.ReplaceAll(text, []byte("\n"), []byte("\r")),
 		"UTF-16":                     utf16,
 		"with the client's messages": append([]byte("26/12/26 INFO client.RMProxy: Connecting\n\n"), text...),
 		"after another application":  append(gunzip(t, runs+"bad-record-deleted/yarn-logs.txt.gz"), text...),
@@ -119,7 +122,7 @@ func TestCutLogsGiveNoWrongSplit(t *testing.T) {
 		line := regexp.MustCompile(`Processing split: .*\n`).FindAllIndex(data, -1)[2]
 		for size := line[0]; size < line[1]+40; size += 3 {
 			logs, err := readSaved(t, data[:size], job)
-			if bad, _ := errors.AsType[*Error](err); bad == nil || bad.Offset != int64(size) || len(logs) < 2 {
+			if bad, _ := errors.AsType[*yarnlog.Error](err); bad == nil || bad.Offset != int64(size) || len(logs) < 2 {
 				t.Fatalf("%s cut at %d: %d logs and %v", name, size, len(logs), err)
 			}
 			for attempt, log := range logs {
@@ -172,6 +175,9 @@ func TestMessages(t *testing.T) {
 	for syslog, want := range map[string]Log{
 		splitLine + "Splits :1\nInput split[0]:\n\n" + otherLine:          {Split: "Splits :1\nInput split[0]:"},
 		splitLine + "/a:0+1\n" + splitLine + "/b:0+1\n":                   {Split: "/a:0+1"},
+		"INFO mapred.MapTask: Processing split: Own\nof /a\n[WARN] x\n":   {Split: "Own\nof /a"},
+		"mapred.MapTask: Processing split: /a:0+1\n/b:0+2\n\nOther: x\n":  {Split: "/a:0+1\n/b:0+2"},
+		errorLine + "bad record \"1\r\"\n":                                {Error: "bad record \"1\r\""},
 		splitLine + long + "\n":                                           {Split: long},
 		"INFO mapred.MapTask: Processing split: /a:0+1\nINFO Other: x\n":  {Split: "/a:0+1"},
 		strings.Replace(splitLine, "MapTask", "Own", 1) + "/a:0+1\n":      {},
@@ -185,10 +191,37 @@ func TestMessages(t *testing.T) {
 	}
 }
 
+func TestSyslogAsPeopleSaveIt(t *testing.T) {
+	syslog := splitLine + "/a:0+1\n/b:0+2\n\n" + otherLine + errorLine + "Boom\n\tat A.b\n"
+	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(syslog)
+	for name, saved := range map[string]string{
+		"CRLF":   strings.ReplaceAll(syslog, "\n", "\r\n"),
+		"CRCRLF": strings.ReplaceAll(syslog, "\n", "\r\r\n"),
+		"CR":     strings.ReplaceAll(syslog, "\n", "\r"),
+		"BOM":    "\ufeff" + syslog,
+		"UTF-16": utf16,
+	} {
+		logs := mustRead(t, writeFiles(t, map[string]string{testContainer + "/syslog": saved}), testJob)
+		if logs[testAttempt] != (Log{Split: "/a:0+1\n/b:0+2", Error: "Boom\n\tat A.b"}) {
+			t.Errorf("%s: got %q", name, logs[testAttempt])
+		}
+	}
+}
+
+// The lines that are left would be only some of the task's input.
+func TestSplitCutBetweenItsLines(t *testing.T) {
+	saved := "Container: " + testContainer + "\nLogType:syslog\nLogLength:999\nLogContents:\n" + splitLine + "/a:0+1\n"
+	logs, err := readSaved(t, []byte(saved), testJob)
+	wantError(t, err, "expected the rest of a log")
+	if len(logs) > 0 {
+		t.Errorf("got %q", logs)
+	}
+}
+
 func TestSplitPastTheLimit(t *testing.T) {
 	syslog := splitLine + strings.Repeat("a", maxLine) + ":0+1\n" + errorLine + "Boom\n"
 	logs, err := Read(writeFiles(t, map[string]string{testContainer + "/syslog": syslog}), testJob)
-	wantError(t, err, "syslog: offset 0: expected a split of at most 16 MiB")
+	wantError(t, err, testContainer+": offset 0: expected a split of at most 16 MiB")
 	if logs[testAttempt] != (Log{Error: "Boom"}) {
 		t.Errorf("got %.100q", logs[testAttempt])
 	}
@@ -221,32 +254,29 @@ func TestOtherCompressionIsNamed(t *testing.T) {
 	wantError(t, err, `a TFile with the compression "lzop". Save them as text`)
 }
 
-// largeLog returns the output of "yarn logs" for a syslog of so many MiB, with its split at the end.
-func largeLog(mebibytes int) io.Reader {
-	const heading = "Container: %s on dn1\nLogType:syslog\nLogLength:%d\nLogContents:\n"
-	block, last := strings.Repeat(otherLine, 1<<20/len(otherLine)), splitLine+"/a:0+1\n"
-	parts := []io.Reader{strings.NewReader(fmt.Sprintf(heading, testContainer, mebibytes*len(block)+len(last)))}
-	for range mebibytes {
-		parts = append(parts, strings.NewReader(block))
-	}
-	return io.MultiReader(append(parts, strings.NewReader(last))...)
+// largeLog saves the output of "yarn logs" for a syslog of so many MiB, with its split at the end.
+func largeLog(t testing.TB, mebibytes int) store.Place {
+	const heading = "Container: %s on dn1\nLogType:syslog\nLogLength:%d\nLogContents:\n%s"
+	syslog := strings.Repeat(otherLine, mebibytes<<20/len(otherLine)) + splitLine + "/a:0+1\n"
+	return writeFiles(t, map[string]string{"saved": fmt.Sprintf(heading, testContainer, len(syslog), syslog)})
 }
 
 func TestLogsStream(t *testing.T) {
-	in, r := largeLog(64), &reader{collector: newCollector(testJob)}
+	place := largeLog(t, 32)
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	err := r.printed(in)
+	logs := mustRead(t, place, testJob)
 	runtime.ReadMemStats(&after)
-	if allocated := after.TotalAlloc - before.TotalAlloc; err != nil || allocated > 2<<20 || len(r.logs()) != 1 {
-		t.Errorf("got %v and %v, in %d bytes", err, r.logs(), allocated)
+	if allocated := after.TotalAlloc - before.TotalAlloc; allocated > 2<<20 || len(logs) != 1 {
+		t.Errorf("got %v, in %d bytes", logs, allocated)
 	}
 }
 
 func BenchmarkYarnLogs(b *testing.B) {
-	b.SetBytes(1 << 30)
+	place := largeLog(b, 128)
+	b.SetBytes(128 << 20)
 	for b.Loop() {
-		if err := (&reader{collector: newCollector(testJob)}).printed(largeLog(1 << 10)); err != nil {
+		if _, err := Read(place, testJob); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -1,4 +1,4 @@
-package tasklog
+package yarnlog
 
 import (
 	"bufio"
@@ -27,12 +27,12 @@ import (
 // The blocks are read in order, and the index says only where they end. So a file that has lost
 // its end, or is still being written, gives all that it has.
 const (
-	tfileMagic  = "\xd1\x11\xd3\x68\x91\xb5\xd7\xb6\x39\xdf\x41\x40\x92\xba\xe1\x50"
-	trailerSize = 8 + 4 + len(tfileMagic)
-	maxIndex    = 64 << 10
-	maxKey      = 64 << 10 // Hadoop's own limit
-	zlibStart   = 0x78
-	metaStart   = "\x00\x01\x00\x00" // the version in the first meta block; no entry starts so
+	tfileMagic    = "\xd1\x11\xd3\x68\x91\xb5\xd7\xb6\x39\xdf\x41\x40\x92\xba\xe1\x50"
+	trailerSize   = 8 + 4 + len(tfileMagic)
+	maxTFileIndex = 64 << 10
+	maxKey        = 64 << 10 // Hadoop's own limit
+	zlibStart     = 0x78
+	metaStart     = "\x00\x01\x00\x00" // the version in the first meta block; no entry starts so
 )
 
 // A formatError is damage, at the place that reading has reached.
@@ -41,8 +41,8 @@ type formatError struct{ expected, found string }
 func (e *formatError) Error() string { return "expected " + e.expected + ", found " + e.found }
 
 // tfile reads an aggregated log. in is at the start of file.
-func (r *reader) tfile(file fs.File, in *bufio.Reader) error {
-	end, compression := readIndex(file)
+func (w *walker) tfile(file fs.File, in *bufio.Reader) error {
+	end, compression := readTFileIndex(file)
 	hasIndex := end > 0
 	if !hasIndex {
 		end, compression = math.MaxInt64, "none"
@@ -57,7 +57,7 @@ func (r *reader) tfile(file fs.File, in *bufio.Reader) error {
 		return err
 	}
 
-	t := &tfileReader{collector: r.collector, offset: offset, findEnd: !hasIndex}
+	t := &tfileReader{walker: w, findEnd: !hasIndex}
 	var err error
 	switch compression {
 	case "none":
@@ -65,7 +65,7 @@ func (r *reader) tfile(file fs.File, in *bufio.Reader) error {
 	case "gz":
 		err = t.compressedEntries(blocks)
 	default:
-		return r.unsupported("a TFile with the compression " + strconv.QuoteToASCII(compression))
+		return w.unsupported("a TFile with the compression " + strconv.QuoteToASCII(compression))
 	}
 	switch {
 	case err == errEndOfEntries:
@@ -73,7 +73,7 @@ func (r *reader) tfile(file fs.File, in *bufio.Reader) error {
 	case err == nil && !hasIndex:
 		err = &formatError{"more logs or the file's index", "the end of the file"}
 	}
-	return cmp.Or(damageAt(offset(), err), t.err)
+	return damageAt(offset(), err)
 }
 
 // damageAt turns err into an [*Error], unless it is a failure to read the file.
@@ -91,14 +91,14 @@ func damageAt(offset int64, err error) error {
 	return err
 }
 
-// readIndex returns where the data blocks end and how they are compressed, or 0 if it cannot tell.
-func readIndex(file fs.File) (end int64, compression string) {
+// readTFileIndex returns where the data blocks end and how they are compressed, or 0 if it cannot tell.
+func readTFileIndex(file fs.File) (end int64, compression string) {
 	info, err := file.Stat()
 	at, ok := file.(io.ReaderAt)
 	if err != nil || !ok || info.Size() < int64(len(tfileMagic)+trailerSize) {
 		return 0, ""
 	}
-	tail := make([]byte, min(info.Size(), maxIndex))
+	tail := make([]byte, min(info.Size(), maxTFileIndex))
 	start := info.Size() - int64(len(tail))
 	if n, _ := at.ReadAt(tail, start); n < len(tail) || !bytes.HasSuffix(tail, []byte(tfileMagic)) {
 		return 0, ""
@@ -130,20 +130,18 @@ func readIndex(file fs.File) (end int64, compression string) {
 }
 
 type tfileReader struct {
-	*collector
-	offset  func() int64 // in the file
-	findEnd bool         // the index could not be read, as from a pipe
-	err     error        // the first that did not stop reading
+	*walker
+	findEnd bool // the index could not be read, as from a pipe
 }
 
 var errEndOfEntries = errors.New("end of the entries")
 
 func (t *tfileReader) compressedEntries(blocks *bufio.Reader) error {
 	block := bufio.NewReaderSize(nil, bufferSize)
-	for !t.full() {
+	for {
 		head, err := blocks.Peek(len(metaStart))
 		if len(head) == 0 && err == io.EOF {
-			break
+			return nil
 		}
 		if t.findEnd && string(head) == metaStart { // that block is never compressed
 			return errEndOfEntries
@@ -158,11 +156,10 @@ func (t *tfileReader) compressedEntries(blocks *bufio.Reader) error {
 			return err
 		}
 	}
-	return nil
 }
 
 func (t *tfileReader) entries(in *bufio.Reader) error {
-	for !t.full() {
+	for {
 		head, err := in.Peek(len(metaStart))
 		switch {
 		case len(head) == 0 && err == io.EOF:
@@ -180,8 +177,8 @@ func (t *tfileReader) entries(in *bufio.Reader) error {
 			return &formatError{"a container's id", "other bytes"}
 		}
 		value := &chunkReader{in: in}
-		if c := t.container(string(key[2:])); c != nil {
-			err = t.files(c, value)
+		if container := string(key[2:]); t.meet(container) {
+			err = t.logs(container, value)
 		} else {
 			err = value.skip(math.MaxInt64)
 		}
@@ -189,16 +186,15 @@ func (t *tfileReader) entries(in *bufio.Reader) error {
 			return err
 		}
 	}
-	return &formatError{"at most 256 MiB of splits and errors", "more"}
 }
 
-// files reads a container's value. It returns errEndOfValue after the last file.
-func (t *tfileReader) files(c *container, value *chunkReader) error {
-	for !t.full() {
+// logs reads a container's value. It returns errEndOfValue after the last file.
+func (t *tfileReader) logs(container string, value *chunkReader) error {
+	for {
 		if err := value.fill(); err != nil {
 			return err
 		}
-		err := t.file(c, value)
+		err := t.log(container, value)
 		if err == errEndOfValue {
 			return &formatError{"the rest of a log", "the end of its container's logs"}
 		}
@@ -206,10 +202,9 @@ func (t *tfileReader) files(c *container, value *chunkReader) error {
 			return err
 		}
 	}
-	return nil
 }
 
-func (t *tfileReader) file(c *container, value *chunkReader) error {
+func (t *tfileReader) log(container string, value *chunkReader) error {
 	name, err := readUTF(value)
 	if err != nil {
 		return err
@@ -222,17 +217,13 @@ func (t *tfileReader) file(c *container, value *chunkReader) error {
 	if err != nil {
 		return &formatError{"the length of a log", "other bytes"}
 	}
-	if !isWanted(name) {
-		return value.skip(int64(length))
+	log := &io.LimitedReader{R: value, N: int64(length)}
+	if t.visitor.Wants(name) {
+		if err := t.visit(container, name, log); err != nil {
+			return err
+		}
 	}
-	start := t.offset()
-	err = t.scanFile(c, name, io.LimitReader(value, int64(length)))
-	if limit, ok := errors.AsType[*Error](err); ok {
-		limit.Offset = start
-		t.err = cmp.Or(t.err, err)
-		return nil
-	}
-	return err
+	return value.skip(log.N)
 }
 
 // errEndOfValue differs from io.EOF so that a log which is shorter than its length is noticed.

@@ -1,4 +1,4 @@
-package tasklog
+package yarnlog
 
 import (
 	"errors"
