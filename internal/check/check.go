@@ -190,7 +190,8 @@ func (c *checker) repair(f *render.Finding, advice string, flags ...string) {
 	case c.malformedConf:
 		f.Fix += " First correct job.xml, or repair refuses the job."
 	case c.config != nil && limit > 0 && c.LeastMetaSize() > limit:
-		f.Fix += " First raise " + c.config.Name(conf.KeyMetaLimit) + " in job.xml: even without hosts, the splits do not fit."
+		f.Fix += " First raise " + c.config.Name(conf.KeyMetaLimit) +
+			" in job.xml: even without hosts, the splits do not fit."
 	case c.job.Dir != nil:
 		f.Command = "splittool repair " + render.ShellWord(c.report.Input) + " -o repaired"
 		for _, flag := range flags {

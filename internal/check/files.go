@@ -160,7 +160,8 @@ func (c *checker) reportNotes(name string, file survey.File) {
 	}
 	for _, code := range []format.Code{format.BadHeader, format.BadVersion} {
 		if file.Notes[code] != nil {
-			c.repair(noted(code, "Map tasks never look at the header, but something has written over it."), "Restore the header.")
+			f := noted(code, "Map tasks never look at the header, but something has written over it.")
+			c.repair(f, "Restore the header.")
 		}
 	}
 	noted(format.NonCanonical, "Hadoop reads this, but would not write it: some other program made or changed the file.").

@@ -107,7 +107,8 @@ func TestHudiVersions(t *testing.T) {
 	named := func(s jobtest.Split) jobtest.Split { s.Fields["input_format"] = hudi; return s }
 	bootstrap := func(name string) jobtest.Split {
 		s := jobtest.OldFile("/t/"+name, 0, 9)
-		s.Class, s.Fields["source"] = "org.apache.hudi.hadoop.BootstrapBaseFileSplit", jobtest.OldFile("/old/"+name[3:], 0, 9)
+		s.Class = "org.apache.hudi.hadoop.BootstrapBaseFileSplit"
+		s.Fields["source"] = jobtest.OldFile("/old/"+name[3:], 0, 9)
 		return s
 	}
 	const found, listing = "warning input-two-versions", "did not choose"

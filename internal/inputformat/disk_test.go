@@ -16,7 +16,8 @@ func TestLocalBlockSize(t *testing.T) {
 	for size, want := range map[string]int{"0": 300, "-5": 300, "0x40": 5, "128m": 0} {
 		c := inputtest.Case{Input: inputtest.Root, Settings: []string{"fs.local.block.size=" + size}}
 		splits, err := stage(t, c, "file:"+dir)
-		if refused := err != nil && strings.Contains(err.Error(), "NumberFormatException"); len(splits) != want || refused != (want == 0) {
+		refused := err != nil && strings.Contains(err.Error(), "NumberFormatException")
+		if len(splits) != want || refused != (want == 0) {
 			t.Errorf("%s: got %d splits and %v, want %d", size, len(splits), err, want)
 		}
 	}

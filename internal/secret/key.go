@@ -33,16 +33,25 @@ func IsKey(property string) bool {
 	if name == "" || !isLetter(name[len(name)-1]) {
 		return false
 	}
-	endsIn := func(ending string) bool { return hasEnding(name, ending) }
-	if slices.ContainsFunc(endings, endsIn) {
+	if endsInAny(name, endings) {
 		return true
 	}
-	if !slices.ContainsFunc(lastWords, endsIn) {
+	if !endsInAny(name, lastWords) {
 		return false
 	}
 	before, last := cutLastWord(name)
 	_, previous := cutLastWord(before)
 	return slices.Contains(lastWords, last) && !slices.Contains(positions, previous)
+}
+
+func endsInAny(name string, endings []string) bool {
+	last := name[len(name)-1] | 0x20
+	for _, ending := range endings {
+		if ending[len(ending)-1] == last && hasEnding(name, ending) {
+			return true
+		}
+	}
+	return false
 }
 
 // hasEnding reports whether a name ends in some small letters, whatever its own case and punctuation.
@@ -84,7 +93,7 @@ func cutLastWord(name string) (before, word string) {
 
 func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
 
-func isLetter(c byte) bool { return isUpper(c) || 'a' <= c && c <= 'z' }
+func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
 
 func isKeyByte(c byte) bool {
 	return isLetter(c) || '0' <= c && c <= '9' || c == '.' || c == '_' || c == '-'

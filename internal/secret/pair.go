@@ -17,7 +17,7 @@ func appendPairs(spans []span, text string) []span {
 		for at < len(text) && isKeyByte(text[at]) {
 			at++
 		}
-		if at == start || at == len(text) || text[at] == '/' {
+		if at == start || at == len(text) || text[at] == '/' || strings.HasPrefix(text[at:], "://") {
 			continue
 		}
 		p := pair{text[:start], text[start:at], text[at:]}
@@ -42,6 +42,14 @@ func (p pair) follows(chars string) bool {
 func (p pair) startsLine() bool {
 	before := strings.TrimRight(p.before[max(len(p.before)-nearby, 0):], " \t-")
 	return before == "" || strings.HasSuffix(before, "\n")
+}
+
+// isTag reports whether the key is the name in an XML start tag.
+func (p pair) isTag() bool {
+	if before, hasPrefix := strings.CutSuffix(p.before, ":"); hasPrefix {
+		p.before = strings.TrimSuffix(before, keyBefore(before, len(before)))
+	}
+	return p.follows("<")
 }
 
 func (p pair) namesSecret() bool {
@@ -86,20 +94,24 @@ func (p pair) value() (span, bool) {
 		return p.word(sign[1:], p.assignmentEnds()), true
 	case sign[0] == ':' && isQuoted:
 		// What lies within an object or a list has names of its own.
-		rest = strings.TrimLeft(sign[1:], " \t\r\n")
-		return p.word(rest, wordEnds+","), !strings.HasPrefix(rest, "{") && !strings.HasPrefix(rest, "[")
+		if rest = strings.TrimLeft(sign[1:], " \t\r\n"); !strings.HasPrefix(rest, "{") && !strings.HasPrefix(rest, "[") {
+			return p.word(rest, wordEnds+","), true
+		}
 	case sign[0] == ':':
 		return p.afterColon(past(1))
-	case sign[0] == '>' && (isQuoted || p.follows("<:")):
+	case sign[0] == '>' && (isQuoted || p.isTag()):
 		value := p.element(sign[1:])
-		return value, strings.HasPrefix(p.after[value.end:], "</") || strings.HasPrefix(p.after[value.end:], "]]>")
+		isCDATA := strings.HasPrefix(sign, "><![")
+		return value, isQuoted || isCDATA || strings.HasPrefix(p.after[value.end:], "</")
 	case p.key[0] == '-' && (isSpaced || sign[0] == ','): // a flag, in a command or a list of its words
-		rest = strings.TrimLeft(sign, ", \t")
-		return p.word(rest, wordEnds), !strings.HasPrefix(strings.TrimLeft(rest, `"'`), "--")
-	case sign[0] == ',' && p.follows("(") && isQuoted: // a call, or Python's tuple
-		return p.word(past(1), wordEnds), quoteAt(past(1)) != ""
-	case sign[0] == ',' && p.follows("("): // Scala's tuple; a list of columns has a space
-		return p.word(sign[1:], "\r\n"), !strings.HasPrefix(sign, ", ")
+		if rest = strings.TrimLeft(sign, ", \t"); !strings.HasPrefix(strings.TrimLeft(rest, `"'`), "--") {
+			return p.word(rest, wordEnds), true
+		}
+	case sign[0] == ',' && p.follows("(") && isQuoted && quoteAt(past(1)) != "": // a call, or Python's tuple
+		return p.word(past(1), wordEnds), true
+	case sign[0] == ',' && p.follows("(") && !isQuoted && !strings.HasPrefix(sign, ", "):
+		// Scala's tuple. A list of columns has a space.
+		return p.word(sign[1:], "\r\n"), true
 	case isSpaced && !isCommonWord(p.key) && quoteAt(sign) != "": // SQL
 		return p.word(sign, wordEnds), true
 	case isSpaced && p.startsLine() && strings.Contains(p.key, ".") && !isClass(p.key): // spark-defaults.conf
@@ -133,8 +145,8 @@ func (p pair) afterColon(rest string) (span, bool) {
 		return p.word(strings.TrimLeft(rest[len(word):], " "), wordEnds+"'"), true
 	case p.startsLine():
 		return p.word(rest, "\r\n"), true
-	case isCommonWord(p.key):
-		return p.word(rest, wordEnds), len(word) >= 16 && strings.ContainsAny(word, "0123456789") && !strings.Contains(word, ":")
+	case isCommonWord(p.key) && (len(word) < 16 || !strings.ContainsAny(word, "0123456789") || strings.Contains(word, ":")):
+		return span{}, false // too plain for a token
 	}
 	return p.word(rest, wordEnds), true
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"splittool/internal/secret"
 )
@@ -116,6 +117,17 @@ const plainRow = "hdfs://nn1.example.net:8020/warehouse/sales.db/orders/day=2026
 func TestPlainTextIsNotCopied(t *testing.T) {
 	if n := testing.AllocsPerRun(10, func() { secret.Hide(plainRow) }); n > 0 {
 		t.Errorf("%v allocations", n)
+	}
+}
+
+// Each of these starts like a pair and is none. A search to the end for each would take minutes.
+func TestNearMissesTakeLinearTime(t *testing.T) {
+	for _, miss := range []string{`"pwd":{`, "a:pwd>", "(pwd, ", "x.token:,", ",token:{", `("pwd",{`, "--pwd,--x,"} {
+		text, start := strings.Repeat(miss, 50_000), time.Now()
+		secret.Hide(text)
+		if took := time.Since(start); took > 10*time.Second {
+			t.Errorf("%s took %v", miss, took)
+		}
 	}
 }
 
