@@ -6,7 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"math"
 	"strconv"
+	"time"
 
 	"splittool/format"
 	"splittool/internal/conf"
@@ -27,6 +30,9 @@ type Options struct {
 	Listing *job.Listing // of a job of DistCp
 	From    *store.Chosen
 
+	Submitted time.Time // when the job's splits were made; zero for ranges that the user typed
+	Force     bool      // print a file that has changed since
+
 	Offsets bool // put the path and offset before each record
 	Limit   int  // the most records to print; 0 for all
 	Escape  bool // the output is a terminal
@@ -42,6 +48,7 @@ type Printer struct {
 	out     *bufio.Writer
 	config  *conf.Conf
 	parter  hadoop.Parter
+	framing framing
 	printed int
 	said    map[string]bool
 }
@@ -57,6 +64,7 @@ func NewPrinter(w io.Writer, opts Options) (*Printer, error) {
 	}
 	p := &Printer{Options: opts, out: bufio.NewWriterSize(w, 64<<10), config: config, said: map[string]bool{}}
 	p.parter.Layouts = opts.Layouts
+	p.framing = p.framingOf(config)
 	return p, nil
 }
 
@@ -95,7 +103,7 @@ func (p *Printer) split(s *format.Split) error {
 }
 
 func (p *Printer) read(in format.Range, how reader) error {
-	file, size, err := p.open(in.Path)
+	file, info, err := p.open(in.Path)
 	if err != nil {
 		return err
 	}
@@ -108,26 +116,45 @@ func (p *Printer) read(in format.Range, how reader) error {
 	if err != nil {
 		return err
 	}
-	if p.Job != nil && in.Start <= size && in.Length > size-in.Start {
-		p.warn("%s now has %s, and its split ends at byte %s. The file has changed since the job was submitted",
-			in.Path, render.Count(size, "byte"), render.Number(hadoop.Sum(in.Start, in.Length)))
+	if changed := p.change(in, info); changed != nil && !p.Force {
+		return changed
+	} else if changed != nil {
+		p.warn("%v", changed)
 	}
-	opts := record.Options{Format: how.Records, OldAPI: how.OldAPI, Config: p.config}
-	opts.JoinLines = !p.Offsets && !p.Escape && p.Limit == 0
+	opts := record.Options{Format: how.Records, OldAPI: how.OldAPI, Config: p.config, RawBytes: p.framing.rawBytes}
+	opts.JoinLines = !p.Offsets && !p.Escape && p.Limit == 0 && !p.framing.offsetAsKey
 	path := render.Printable(p.hide(in.Path))
-	return record.Read(at, size, in, opts, func(rec *record.Record) error { return p.print(path, rec) })
+	return record.Read(at, info.Size(), in, opts, func(rec *record.Record) error { return p.print(path, rec) })
 }
 
-func (p *Printer) open(path string) (io.Closer, int64, error) {
+func (p *Printer) open(path string) (fs.File, fs.FileInfo, error) {
 	place, err := p.From.Resolve(p.config.Qualify(path))
 	if err != nil {
-		return nil, 0, err
+		return nil, nil, err
 	}
-	file, info, err := place.OpenRegular()
-	if err != nil {
-		return nil, 0, err
+	return place.OpenRegular()
+}
+
+// A ChangedError says that a file is not as the job read it.
+type ChangedError struct{ Path, How string }
+
+func (e *ChangedError) Error() string {
+	return e.Path + " has changed since the job was submitted, so the task got other records: " + e.How
+}
+
+// change returns how a file differs from the one that a range was made of, or nil.
+func (p *Printer) change(in format.Range, now fs.FileInfo) error {
+	const clockSkew = time.Minute
+	end := hadoop.Sum(in.Start, in.Length)
+	switch {
+	case p.Submitted.IsZero():
+	case end > now.Size() && end != math.MaxInt64: // that length means "all the rest"
+		return &ChangedError{in.Path, fmt.Sprintf("it now has %s, and the split ends at byte %s",
+			render.Count(now.Size(), "byte"), render.Number(end))}
+	case now.ModTime().After(p.Submitted.Add(clockSkew)) && !p.From.IsCopy(p.config.Qualify(in.Path)):
+		return &ChangedError{in.Path, "it was written at " + now.ModTime().UTC().Format(time.DateTime) + " UTC"}
 	}
-	return file, info.Size(), nil
+	return nil
 }
 
 // copies prints the records of a map of DistCp: the path under the target, the source, and its bytes.
@@ -166,9 +193,11 @@ func (p *Printer) print(path string, rec *record.Record) error {
 		line := append(append(p.out.AvailableBuffer(), path...), '\t')
 		_, _ = p.out.Write(append(strconv.AppendInt(line, rec.Offset, 10), '\t'))
 	}
-	if rec.HasKey {
+	if !rec.HasKey && p.framing.offsetAsKey {
+		p.write(append(strconv.AppendInt(nil, rec.Offset, 10), p.framing.separator...))
+	} else if rec.HasKey && !p.framing.dropKey {
 		p.write(rec.Key)
-		_ = p.out.WriteByte('\t')
+		p.write([]byte(p.framing.separator))
 	}
 	p.write(rec.Value)
 	if err := p.out.WriteByte('\n'); err != nil {

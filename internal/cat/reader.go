@@ -72,9 +72,9 @@ func (p *Printer) assume(s *format.Split, part hadoop.Part) (reader, error) {
 	}
 	oldAPI := strings.HasPrefix(s.Class, "org.apache.hadoop.mapred.") || p.config.Get(conf.KeyNewAPI) == "false"
 	f, _ := inputformat.Named("text", oldAPI)
-	if s.Class != "" {
-		p.note("there is no job.xml, so the input format is taken from the files: text or SequenceFile. " +
-			"--input-format names another")
+	if !p.Submitted.IsZero() {
+		p.note("there is no job.xml or _conf.xml, so the input format is taken from the files: lines of text, " +
+			"or a SequenceFile. --input-format and -D say otherwise")
 	}
 	return reader{Format: f, assumed: true}, nil
 }

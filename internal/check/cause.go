@@ -66,7 +66,7 @@ func (c *checker) explain(file *job.File, since int) error {
 	default:
 		return err
 	}
-	f.Fix, f.Command = "Copy the file again, in binary mode.", ""
+	f.Fix, f.Command = "Copy the file again, in binary mode.", nil
 	return err
 }
 

@@ -14,6 +14,7 @@ import (
 	"splittool/internal/job"
 	"splittool/internal/render"
 	"splittool/internal/secret"
+	"splittool/internal/shell"
 	"splittool/internal/store"
 	"splittool/internal/survey"
 )
@@ -31,7 +32,7 @@ const (
 	metainfoTooLarge   format.Code = "metainfo-too-large"
 	mapCountMismatch   format.Code = "map-count-mismatch"
 	locationsCapped    format.Code = "locations-capped"
-	apiMismatch        format.Code = "api-mismatch"
+	APIMismatch        format.Code = "api-mismatch"
 	localStagingDir    format.Code = "local-staging-dir"
 	stagingDirMismatch format.Code = "staging-dir-mismatch"
 	inputOverlap       format.Code = "input-overlap"
@@ -193,11 +194,13 @@ func (c *checker) repair(f *render.Finding, advice string, flags ...string) {
 		f.Fix += " First raise " + c.config.Name(conf.KeyMetaLimit) +
 			" in job.xml: even without hosts, the splits do not fit."
 	case c.job.Dir != nil:
-		f.Command = "splittool repair " + render.ShellWord(c.report.Input) + " -o repaired"
-		for _, flag := range flags {
-			f.Command += " " + flag
-		}
+		f.Command = c.report.command("repair", "-o", "repaired").With(flags...)
 	}
+}
+
+// command returns another command for the same input.
+func (r *Report) command(name string, options ...string) shell.Command {
+	return shell.Splittool(name, shell.Operand(r.Input)).With(options...)
 }
 
 // expected words a reader's complaint without its place, which the finding has.

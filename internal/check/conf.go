@@ -175,7 +175,7 @@ func (c *checker) checkAPI() {
 		} else if class.API == 0 || class.API&api != 0 {
 			continue
 		}
-		c.add(render.Error, apiMismatch, conf.JobFile,
+		c.add(render.Error, APIMismatch, conf.JobFile,
 			"The job uses the %s API (%s is %t), but %s, the class of %s, belongs to the %s one.",
 			name, conf.KeyNewAPI, api == format.NewAPI, class.Name, render.Count(count.Splits, "split"), other).
 			Throws(fmt.Sprintf("java.lang.ClassCastException: class %s cannot be cast to class %s", class.Name, wanted)).

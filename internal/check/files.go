@@ -113,7 +113,7 @@ func (c *checker) checkSplitHeader() bool {
 		f.Message = "This is not a split file. " + f.Message + headCause(c.job.Split.Head)
 	}
 	if c.job.IsHistory() {
-		f.Fix, f.Command = "Read it as a history.", "splittool history "+render.ShellWord(c.report.Input)
+		f.Fix, f.Command = "Read it as a history.", c.report.command("history")
 	}
 	if c.Counted > 0 {
 		f.Hadoop = c.taskException(c.Entries[0].Offset)

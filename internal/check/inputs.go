@@ -226,8 +226,7 @@ func (c *checker) reportInputs(faults *inputFaults) {
 		f := c.add(render.Warning, inputsNotChecked, "", "%s could not be checked: %v.",
 			render.Count(faults.unchecked, "input file"), faults.notChosen).
 			Advise("Allow that file system, or put the place of a copy after the = sign.")
-		f.Command = "splittool check " + render.ShellWord(c.report.Input) + " --inputs --map-path " +
-			render.ShellWord(faults.notChosen.Mapping())
+		f.Command = c.report.command("check", "--inputs", "--map-path", faults.notChosen.Mapping())
 	}
 	if faults.copies > 0 {
 		c.add(render.Info, inputsNotChecked, "",

@@ -43,7 +43,7 @@ func (c *checker) checkPresence(badConf bool) {
 	case job.Split == nil && job.Meta == nil && job.HoldsJobs():
 		f := c.add(render.Error, missingFile, "", "This is not a job's directory, but the one above.").
 			Advise("Name one job, or list them all.")
-		f.Command = "splittool list " + render.ShellWord(c.report.Input)
+		f.Command = c.report.command("list")
 	case job.Split == nil && job.Meta == nil && !c.looksStaged() && job.Outcome() != "":
 		c.add(render.Error, missingFile, format.MetaFile, "There are no split files to check, only the job's history. "+
 			"Hadoop deletes the staging directory when a job ends.").

@@ -114,6 +114,6 @@ func (c *checker) reportFlaw(f flaw, code format.Code, how, relation, advice str
 	}
 	finding := c.add(render.Warning, code, format.SplitFile, "%s", message).At(-1, pair[1]).Advise("%s", advice)
 	if c.job.Dir != nil {
-		finding.Command = "splittool dump " + render.ShellWord(c.report.Input) + " --path " + render.ShellWord(path)
+		finding.Command = c.report.command("dump", "--path", path)
 	}
 }

@@ -21,7 +21,7 @@ func (r *Report) WriteText(w io.Writer, width int, paint render.Palette) error {
 			went = "The job's history has no end: it is still running, or was killed."
 		}
 		b.WriteString(render.Paragraph("  ", went+" For its tasks, run:", width))
-		b.WriteString(render.Paragraph("    ", "splittool history "+render.ShellWord(r.Input), 0))
+		b.WriteString("    " + r.command("history").String() + "\n")
 	}
 	for _, f := range r.Findings {
 		b.WriteString("\n" + f.Text(width, paint))

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"strings"
 	"syscall"
 
 	"github.com/olekukonko/tablewriter/pkg/twwidth"
@@ -21,6 +22,7 @@ import (
 	"splittool/internal/history/lookup"
 	"splittool/internal/job"
 	"splittool/internal/output"
+	"splittool/internal/shell"
 )
 
 const (
@@ -121,7 +123,7 @@ func (e invalid) Unwrap() error { return e.error }
 // hinted is an error with a command to try next.
 type hinted struct {
 	error
-	command string
+	command shell.Command
 }
 
 func (e hinted) Unwrap() error { return e.error }
@@ -146,7 +148,7 @@ func (r *run) report(err error) int {
 		r.say("splittool: ", message(err))
 	}
 	if usage, ok := errors.AsType[usageError](err); ok {
-		r.hint("splittool " + usage.command + "--help")
+		r.hint(shell.Splittool(strings.Fields(usage.command + "--help")...))
 	}
 	for h, ok := errors.AsType[hinted](err); ok; h, ok = errors.AsType[hinted](h.error) {
 		r.hint(h.command)

@@ -18,7 +18,7 @@ import (
 	"splittool/internal/inputformat"
 	"splittool/internal/inputformat/record"
 	"splittool/internal/job"
-	"splittool/internal/render"
+	"splittool/internal/shell"
 	"splittool/internal/store"
 )
 
@@ -38,6 +38,7 @@ func catCommand() command {
 		flags: inputFlags(slices.Concat([]cli.Flag{
 			taskFlag(),
 			boolFlag("offsets", "put the file's path and the record's byte offset before each record"),
+			boolFlag("force", "print today's records of a file that has changed since the job"),
 			&cli.StringFlag{Name: "limit", Usage: "at most `N` records"},
 		}, finishedFlags(), settingFlags())...),
 		run: runCat,
@@ -59,7 +60,8 @@ func runCat(r *run) error {
 }
 
 func (r *run) catOptions() (opts cat.Options, err error) {
-	opts = cat.Options{Offsets: r.Bool("offsets"), Escape: r.isTerminal, ShowSecrets: r.showSecrets}
+	opts = cat.Options{Offsets: r.Bool("offsets"), Escape: r.isTerminal, ShowSecrets: r.showSecrets,
+		Force: r.Bool("force")}
 	opts.Remark = func(remark job.Remark) { r.remark([]job.Remark{remark}) }
 	opts.Limit, err = r.positive("limit")
 	if err != nil {
@@ -101,9 +103,12 @@ func (r *run) catRanges(ranges []format.Range, opts cat.Options) error {
 	line := strings.Join(r.Args().Slice(), " ")
 	fromLog := strings.Contains(line, hadoop.SplitLinePrefix) || strings.HasPrefix(line, "Paths:")
 	for i, in := range ranges {
-		_, err := os.Stat(in.Path)
-		if (fromLog || err != nil) && !opts.From.IsMapped(in.Path) {
+		switch {
+		case opts.From.IsMapped(in.Path):
+		case fromLog:
 			ranges[i].Path = site.Qualify(in.Path)
+		default:
+			ranges[i].Path = store.Complete(in.Path)
 		}
 		opts.From.Allow(ranges[i].Path)
 	}
@@ -129,10 +134,12 @@ func (r *run) catJob(opts cat.Options) error {
 	if j.IsOtherFile() {
 		whole := hadoop.RangeText(format.Range{Path: j.Name, Length: j.Split.Size()})
 		err := invalid{fmt.Errorf("%s is not a job; to read an input file, give a range of it", j.Name)}
-		return hinted{err, "splittool cat " + render.ShellWord(whole)}
+		return hinted{err, shell.Splittool("cat", shell.Operand(whole))}
 	}
-	r.warnOfOtherJob(j)
-	opts.Layouts = j.Classes
+	if err := r.refuseOtherJob(j.ID); err != nil {
+		return err
+	}
+	opts.Layouts, opts.Submitted = j.Classes, j.SubmittedAt()
 	opts.Job, err = r.config(j)
 	if err != nil {
 		return err
@@ -144,16 +151,7 @@ func (r *run) catJob(opts cat.Options) error {
 	}
 	j.Watch = nil // the records are the work, not the splits
 	return r.read(j, func(all format.Source) error {
-		header, err := all.Header()
-		if err != nil {
-			return err
-		}
-		src := &watched{Source: sel.From(all)}
-		err = printer.Print(src)
-		if err == nil && !src.gaveAny && src.Source != all {
-			return errors.New("the job has no such task" + lastTask(header))
-		}
-		return err
+		return printer.Print(sel.From(r.withTasks(all)))
 	})
 }
 
@@ -164,8 +162,10 @@ func (r *run) hintCat(err error) error {
 		return hinted{err, r.again("--map-path", notChosen.Mapping())}
 	}
 	if noFiles, ok := errors.AsType[*cat.NoFilesError](err); ok {
-		return hinted{err, "splittool dump " + render.ShellWord(r.Args().First()) + " --task " +
-			strconv.Itoa(noFiles.Task)}
+		return hinted{err, r.sameJob(r.Args().First()).Command("dump", "--task", strconv.Itoa(noFiles.Task))}
+	}
+	if is[*cat.ChangedError](err) {
+		return hinted{invalid{err}, r.again("--force")}
 	}
 	if is[*record.Error](err) {
 		return invalid{err}

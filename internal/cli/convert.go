@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -10,9 +11,12 @@ import (
 
 	"splittool/convert"
 	"splittool/format"
+	"splittool/internal/conf"
 	"splittool/internal/job"
+	"splittool/internal/opened"
 	"splittool/internal/output"
 	"splittool/internal/render"
+	"splittool/internal/repair"
 	"splittool/internal/store"
 )
 
@@ -52,25 +56,16 @@ func (r *run) output() (output.Output, error) {
 	if out.Path == "-" {
 		out.Path = ""
 	}
+	if out.Path != "" {
+		opened.Start()
+	}
 	if stdin, ok := r.stdin.(*os.File); ok && slices.Contains(r.Args().Slice(), "-") {
-		out.Stdin, _ = stdin.Stat()
+		opened.AddFile(stdin)
 	}
 	if left := out.Leftover(); left != "" {
 		r.warn("%s is from a run that was killed, or is still running; delete it once this one is done", left)
 	}
 	return out, nil
-}
-
-// inputs returns the files that output must not replace.
-func (r *run) inputs(j *job.Job) []store.Place {
-	places := slices.Clone(r.leftFiles)
-	if j != nil {
-		places = append(places, j.Places()...)
-	}
-	for _, name := range r.StringSlice("layout-file") {
-		places = append(places, store.Local(name))
-	}
-	return places
 }
 
 func runConvert(r *run) error {
@@ -82,7 +77,6 @@ func runConvert(r *run) error {
 	if err != nil {
 		return err
 	}
-	out.Inputs = r.inputs(j)
 	if j.Document != nil {
 		return r.fromJSON(j, out)
 	}
@@ -104,10 +98,18 @@ func (r *run) fromJSON(j *job.Job, out output.Output) error {
 		return r.usage("%s is JSON, so name a directory for the split files with -o", j.Name)
 	}
 	var built convert.Result
+	var recounted bool
 	err := out.WriteDir(func(dir string) (err error) {
 		built, err = r.build(j, dir)
+		if err == nil {
+			recounted, err = repair.FitConf(store.Local(out.Path), dir, built.Splits)
+		}
 		return err
 	})
+	if err == nil && recounted {
+		r.say("note: ", fmt.Sprintf("the job.xml in %s now has %s=%d, to fit these splits",
+			out.Path, conf.KeyMaps, built.Splits))
+	}
 	if err == nil && r.errWidth > 0 {
 		r.say("", "Wrote "+render.Some(built.Files, 0)+" with "+render.Count(built.Splits, "split")+" to "+out.Path)
 	}

@@ -9,9 +9,8 @@ import (
 	"splittool/convert"
 	"splittool/dump"
 	"splittool/format"
-	"splittool/internal/hadoop"
-	"splittool/internal/job"
 	"splittool/internal/render"
+	"splittool/internal/shell"
 )
 
 func dumpCommand() command {
@@ -53,7 +52,9 @@ func runDump(r *run) error {
 	if j.Split == nil && j.Meta != nil && r.IsSet("path") {
 		return r.usage("--path needs %s, which has the paths", format.SplitFile)
 	}
-	r.warnOfOtherJob(j)
+	if err := r.refuseOtherJob(j.ID); err != nil {
+		return err
+	}
 	opts := dump.Options{Width: r.width, Color: bool(r.paint), Expand: r.tasks() != nil, ShowSecrets: r.showSecrets}
 	if j.Recalled != nil {
 		opts.Title = render.Printable(j.Name) + ", without its split files"
@@ -68,12 +69,10 @@ func runDump(r *run) error {
 		if err == nil && !header.HasEntries() && r.IsSet("host") {
 			return r.usage("--host needs %s, which has the hosts", format.MetaFile)
 		}
-		src := &watched{Source: sel.From(all)}
+		src := &watched{Source: sel.From(r.withTasks(all))}
 		err = r.show(src, opts)
 		switch {
 		case err != nil || src.Source == all:
-		case !src.gaveAny && r.tasks() != nil:
-			r.say("note: ", "no split matches the selection"+lastTask(header))
 		case !src.gaveAny:
 			r.say("note: ", "no split matches the selection")
 		case r.IsSet("byte"):
@@ -84,16 +83,9 @@ func runDump(r *run) error {
 	})
 	damage, ok := errors.AsType[*format.Error](err)
 	if ok && len(j.Files()) == 2 && !j.Alone && damage.File == j.Meta.Name {
-		err = hinted{err, "splittool dump " + render.ShellWord(j.Split.Name) + " --alone"}
+		err = hinted{err, shell.Splittool("dump", shell.Operand(j.Split.Name), "--alone")}
 	}
 	return err
-}
-
-func lastTask(h format.Header) string {
-	if h.Count <= 0 {
-		return ""
-	}
-	return "; the job's last task is " + render.Task(h.Count-1)
 }
 
 func (r *run) show(src format.Source, opts dump.Options) error {
@@ -135,21 +127,6 @@ func (r *run) selection() (*dump.Selection, error) {
 		sel.AddByte(offset)
 	}
 	return sel, err
-}
-
-// warnOfOtherJob catches a task id pasted from the log of a different job.
-func (r *run) warnOfOtherJob(j *job.Job) {
-	if !r.IsSet("task") || j.Home() == nil {
-		return
-	}
-	here, ok := hadoop.ParseID(j.Home().Base())
-	for _, spec := range r.StringSlice("task") {
-		asked, _ := hadoop.ParseID(spec)
-		if ok && asked.Cluster != "" && asked.Job() != here.Job() {
-			r.warn("the task is of %s, but the directory is %s", asked.Job(), here.Job())
-			return
-		}
-	}
 }
 
 type watched struct {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -14,6 +13,7 @@ import (
 	"splittool/internal/history/lookup"
 	"splittool/internal/job"
 	"splittool/internal/render"
+	"splittool/internal/shell"
 	"splittool/internal/store"
 )
 
@@ -131,7 +131,7 @@ func (r *run) orFinished(operand string, open func(string) (*job.Job, error)) (*
 	if err != nil {
 		return nil, err
 	}
-	r.leftFiles = append(r.leftFiles, found.Places()...)
+	found.MarkAsInput()
 	if staged, err := r.staged(found); !elsewhere && (err != nil || staged != nil) {
 		return staged, err
 	}
@@ -181,7 +181,7 @@ func (r *run) findByID(id hadoop.ID) (*job.Job, error) {
 	case err != nil:
 		return nil, err
 	}
-	return nil, hinted{stagingGone{id.Job()}, render.Command("history", id.Job())}
+	return nil, hinted{stagingGone{id.Job()}, shell.Splittool("history", id.Job())}
 }
 
 // history reads what was found of a finished job. With damage it gives what came before, and the error.
@@ -195,7 +195,7 @@ func (r *run) history(operand string, found lookup.Found) (*history.History, err
 	if err != nil {
 		return nil, fmt.Errorf("--logs: %s", message(err))
 	}
-	r.leftFiles = append(r.leftFiles, found.Places()...)
+	found.MarkAsInput()
 	if r.splitsElsewhere() {
 		opts.Staged, err = r.open(r.String("splits"))
 	} else {
@@ -235,10 +235,7 @@ func (r *run) sameJob(operand string) render.JobWords {
 	if id, ok := idOf(operand); ok {
 		operand = id.Job()
 	}
-	if strings.HasPrefix(operand, "-") {
-		operand = "./" + operand
-	}
-	words := []string{operand}
+	words := []string{shell.Operand(operand)}
 	for _, flag := range []string{"logs", "splits", "s3-endpoint"} {
 		if r.IsSet(flag) {
 			words = append(words, "--"+flag, r.String(flag))

@@ -2,15 +2,12 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 
 	"github.com/urfave/cli/v2"
 
-	"splittool/format"
-	"splittool/internal/hadoop"
 	"splittool/internal/history"
 	"splittool/internal/history/lookup"
-	"splittool/internal/render"
+	"splittool/internal/shell"
 )
 
 func historyCommand() command {
@@ -40,7 +37,7 @@ func runHistory(r *run) error {
 	operand := r.Args().First()
 	found, err := r.lookUp(operand)
 	if is[*lookup.NotFoundError](err) && found.Staging != nil {
-		return hinted{err, render.Command("check", found.Staging.String())}
+		return hinted{err, shell.Splittool("check", found.Staging.String())}
 	}
 	if err != nil {
 		return err
@@ -49,13 +46,8 @@ func runHistory(r *run) error {
 	if h == nil {
 		return damage
 	}
-	for _, spec := range r.tasks() {
-		if id, _ := hadoop.ParseID(spec); id.Cluster != "" && id.Job() != h.ID {
-			r.warn("the task is of %s, but the history is of %s", id.Job(), h.ID)
-		}
-	}
-	if !view.ShowsAny(h) {
-		return errors.New("the history has no such task" + lastTask(format.Header{Count: h.Maps}))
+	if err := cmp.Or(r.refuseOtherJob(func() string { return h.ID }), view.Within(h)); err != nil {
+		return err
 	}
 	h.Explain()
 	r.progress.clear()

@@ -15,7 +15,7 @@ import (
 	"splittool/format"
 	"splittool/internal/job"
 	"splittool/internal/output"
-	"splittool/internal/render"
+	"splittool/internal/shell"
 	"splittool/internal/store"
 )
 
@@ -80,6 +80,7 @@ func (r *run) prepared(j *job.Job, err error) (*job.Job, error) {
 		return nil, err
 	}
 	j.Classes = classes
+	j.MarkAsInput()
 	j.Watch = func(f *job.File, in io.Reader) io.Reader {
 		if f != j.Files()[0] {
 			return in
@@ -159,9 +160,9 @@ func (r *run) afterReading(j *job.Job, remarks []job.Remark, err error) error {
 	switch {
 	case err == nil || j.Dir == nil:
 	case len(j.Files()) == 0 && j.HoldsJobs():
-		err = hinted{err, "splittool list " + render.ShellWord(j.Name)}
+		err = hinted{err, shell.Splittool("list", shell.Operand(j.Name))}
 	case is[*format.Error](err) || j.Swapped:
-		err = hinted{err, "splittool check " + render.ShellWord(j.Name)}
+		err = hinted{err, shell.Splittool("check", shell.Operand(j.Name))}
 	}
 	return err
 }
@@ -174,5 +175,5 @@ func (r *run) hintHDFS(err error, operand string) error {
 		return err
 	}
 	err = fmt.Errorf("%s, on the local disk; Hadoop prints HDFS paths without their scheme", message(err))
-	return hinted{err, "splittool " + r.Command.Name + " " + render.ShellWord("hdfs://"+operand)}
+	return hinted{err, shell.Splittool(r.Command.Name, "hdfs://"+operand)}
 }

@@ -3,13 +3,13 @@ package cli
 import (
 	"fmt"
 	"io"
-	"os"
 	"regexp"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"splittool/format"
+	"splittool/internal/opened"
 	"splittool/internal/render"
 	"splittool/internal/textfile"
 )
@@ -51,7 +51,7 @@ func define(classes *format.Classes, spec string) error {
 // defineFrom reads a file of layouts, each of which may go on over several lines. # starts a comment.
 func (r *run) defineFrom(classes *format.Classes, name string) error {
 	const limit = 1 << 20
-	file, err := os.Open(name)
+	file, err := opened.Open(name)
 	if err != nil {
 		return err
 	}

@@ -53,9 +53,7 @@ func runList(r *run) error {
 		} else {
 			r.say("note: ", m.Text)
 		}
-		if m.Command != "" {
-			r.hint(m.Command)
-		}
+		r.hint(m.Command)
 	}
 	return err
 }

@@ -7,6 +7,7 @@ import (
 	"splittool/internal/conf"
 	"splittool/internal/render"
 	"splittool/internal/repair"
+	"splittool/internal/shell"
 )
 
 func repairCommand() command {
@@ -42,7 +43,6 @@ func runRepair(r *run) error {
 	if err != nil {
 		return err
 	}
-	out.Inputs = r.inputs(j)
 	plan, err := repair.New(j)
 	refused := err == nil && len(plan.Forced) > 0 && !r.Bool("force")
 	switch {
@@ -54,7 +54,7 @@ func runRepair(r *run) error {
 	}
 	if is[repair.Refusal](err) || is[*conf.Error](err) {
 		err = invalid{fmt.Errorf("%s cannot be repaired: %w", j.Name, err)}
-		return hinted{err, "splittool check " + render.ShellWord(j.Name)}
+		return hinted{err, shell.Splittool("check", shell.Operand(j.Name))}
 	}
 	if err != nil {
 		return err
@@ -67,7 +67,7 @@ func runRepair(r *run) error {
 		text += "The copy would have " + splits + ". Nothing was written.\n"
 	default:
 		text += render.Paragraph("", "Wrote a copy with "+splits+" to "+out.Path, r.width)
-		text += "See them with: splittool dump " + render.ShellWord(out.Path) + "\n"
+		text += "See them with: " + shell.Splittool("dump", shell.Operand(out.Path)).String() + "\n"
 	}
 	_, err = io.WriteString(r.out, text)
 	if refused {

@@ -7,9 +7,8 @@ import (
 
 	"splittool/internal/history/lookup"
 	"splittool/internal/job"
-	"splittool/internal/output"
-	"splittool/internal/render"
 	"splittool/internal/report"
+	"splittool/internal/shell"
 	"splittool/internal/store"
 )
 
@@ -37,10 +36,11 @@ func runReport(r *run) error {
 	if err != nil {
 		return err
 	}
+	out.Public = !r.showSecrets
 	if out.Path == "" && r.isTerminal {
 		return r.usage("name a file for the page with -o, such as -o job.html")
 	}
-	subject, err := r.subject(r.Args().First(), &out)
+	subject, err := r.subject(r.Args().First())
 	if err != nil {
 		return err
 	}
@@ -63,7 +63,7 @@ func runReport(r *run) error {
 }
 
 // subject gathers the split files and the history of a job, of which either may be missing.
-func (r *run) subject(operand string, out *output.Output) (s report.Subject, err error) {
+func (r *run) subject(operand string) (s report.Subject, err error) {
 	s = report.Subject{Words: r.sameJob(operand), ShowSecrets: r.showSecrets}
 	s.Job, err = r.open(operand)
 	if err != nil && !is[stagingGone](err) {
@@ -79,20 +79,18 @@ func (r *run) subject(operand string, out *output.Output) (s report.Subject, err
 	case s.Job == nil || !is[*lookup.NotFoundError](err) || r.IsSet("logs") || r.IsSet("splits"):
 		return s, err
 	case s.Job.MayBeFinished() && s.Job.HoldsJobs():
-		return s, hinted{err, render.Command("list", operand)}
+		return s, hinted{err, shell.Splittool("list", operand)}
 	case s.Job.MayBeFinished():
 		if config, _ := s.Job.ConfFile(); config == nil {
 			return s, fmt.Errorf("%s holds no split files, job.xml or history", s.Job.Name)
 		}
 	}
-	out.Inputs = r.inputs(s.Job)
 	if s.History != nil && (s.History.Staged() != nil || s.Job == nil || s.Job.MayBeFinished()) {
 		s.Job = s.History.Staged()
 	}
 	if s.Job == nil {
 		return s, nil
 	}
-	out.Inputs = append(out.Inputs, s.Job.Places()...)
 	s.Config, err = r.config(s.Job)
 	if err == nil {
 		s.Listing, err = r.listing(s.Job, s.Config)

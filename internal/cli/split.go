@@ -14,7 +14,6 @@ import (
 	"splittool/internal/hadoop"
 	"splittool/internal/history"
 	"splittool/internal/inputformat"
-	"splittool/internal/output"
 	"splittool/internal/render"
 	"splittool/internal/split"
 	"splittool/internal/stats"
@@ -60,7 +59,7 @@ func runSplit(r *run) error {
 		return err
 	}
 	if r.IsSet("like") {
-		req.Like, err = r.like(&out)
+		req.Like, err = r.like()
 	}
 	if err != nil {
 		return err
@@ -83,9 +82,8 @@ func runSplit(r *run) error {
 }
 
 // like reads the job that --like names. If it never had a task, its settings will do beside a PATH.
-func (r *run) like(out *output.Output) (*split.Like, error) {
+func (r *run) like() (*split.Like, error) {
 	j, err := r.openAny(r.String("like"))
-	out.Inputs = r.inputs(j)
 	if unstarted, ok := errors.AsType[*history.UnstartedError](err); ok && unstarted.Config != nil {
 		if r.NArg() == 0 {
 			return nil, fmt.Errorf("%w; name its input as PATH", err)

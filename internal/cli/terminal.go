@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"sync"
 	"time"
 
@@ -16,7 +15,7 @@ import (
 	"splittool/internal/job"
 	"splittool/internal/render"
 	"splittool/internal/secret"
-	"splittool/internal/store"
+	"splittool/internal/shell"
 )
 
 // A run is one command being run: its flags and operands, and where its words go.
@@ -34,7 +33,6 @@ type run struct {
 	showSecrets     bool
 	usedStdin       bool
 	lookedUp        lookedUp
-	leftFiles       []store.Place   // of finished jobs, which are input too
 	layouts         *format.Classes // read once, as they may come from a pipe
 }
 
@@ -96,17 +94,23 @@ func (r *run) hide(text string) string {
 	if r.showSecrets {
 		return text
 	}
-	return secret.Hide(store.Redact(text))
+	return secret.Hide(text)
 }
 
 // hint suggests a command. It is never wrapped, so that it can be copied.
-func (r *run) hint(command string) {
-	_, _ = fmt.Fprintln(r.errOut, r.errPaint.Dim("try: ")+render.Printable(r.hide(command)))
+func (r *run) hint(command shell.Command) {
+	if command == nil {
+		return
+	}
+	if !r.showSecrets {
+		command = secret.HideWords(command)
+	}
+	_, _ = fmt.Fprintln(r.errOut, r.errPaint.Dim("try: ")+command.String())
 }
 
 // again returns the user's own command line with more words.
-func (r *run) again(more ...string) string {
-	return render.Command(slices.Concat(r.words, more)...)
+func (r *run) again(more ...string) shell.Command {
+	return shell.Splittool(r.words...).With(more...)
 }
 
 // A progress is a bar on a terminal's standard error, shown once work has taken a while.

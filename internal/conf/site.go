@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"splittool/internal/opened"
 )
 
 // Site reads the configuration of this machine's Hadoop client, which may be empty.
@@ -38,7 +40,7 @@ func (c *Conf) Merge(later *Conf) {
 }
 
 func readSiteFile(name string) (*Conf, error) {
-	file, err := os.Open(name)
+	file, err := opened.Open(name)
 	if err != nil {
 		return nil, err
 	}

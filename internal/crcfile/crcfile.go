@@ -16,13 +16,14 @@ type File struct {
 }
 
 // Create makes a file that must not exist yet, and its sidecar.
+// Both are for their owner alone, since splits and settings can hold passwords.
 func Create(dir, name string) (*File, error) {
 	const flags = os.O_WRONLY | os.O_CREATE | os.O_EXCL
-	data, err := os.OpenFile(filepath.Join(dir, name), flags, 0o644)
+	data, err := os.OpenFile(filepath.Join(dir, name), flags, 0o600)
 	if err != nil {
 		return nil, err
 	}
-	crc, err := os.OpenFile(filepath.Join(dir, Name(name)), flags, 0o644)
+	crc, err := os.OpenFile(filepath.Join(dir, Name(name)), flags, 0o600)
 	if err != nil {
 		_, _ = data.Close(), os.Remove(data.Name())
 		return nil, err

@@ -49,3 +49,15 @@ func (t Tasks) Last() int {
 	}
 	return last
 }
+
+// Within fails if a task that was chosen, or the first of a range, is not among so many.
+func (t Tasks) Within(count int) error {
+	for _, r := range t {
+		if r[0] >= count && count > 0 {
+			return fmt.Errorf("the job has no task %d; its last is m_%06d", r[0], count-1)
+		} else if r[0] >= count {
+			return fmt.Errorf("the job has no task %d, nor any other", r[0])
+		}
+	}
+	return nil
+}

@@ -119,7 +119,7 @@ func (h *History) blameSplit(t *Task) render.Finding {
 	} else if len(slices.Compact(roots)) > 1 {
 		f.Message += " The attempts ended with different errors; this is the last."
 	}
-	if f.Command != "" {
+	if f.Command != nil {
 		f.Fix = "Look among its records for one that explains the error:"
 	}
 	h.addCheck(&f)
@@ -194,7 +194,7 @@ func (h *History) jobFailed(failed []*Task) render.Finding {
 	case !h.Inited:
 		f.Message = "The job failed before it had any task."
 	}
-	if f.Command != "" {
+	if f.Command != nil {
 		f.Fix = "See the whole error:"
 	}
 	if !h.addCheck(&f) {

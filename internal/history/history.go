@@ -20,6 +20,7 @@ import (
 	"splittool/internal/history/tasklog"
 	"splittool/internal/job"
 	"splittool/internal/render"
+	"splittool/internal/shell"
 	"splittool/internal/stats"
 	"splittool/internal/store"
 )
@@ -177,24 +178,24 @@ func (h *History) ErrorOf(a *jhist.Attempt) string {
 	return strings.TrimSpace(logged + "\n" + a.Error)
 }
 
-// Command returns a command line for the same job, or "" if the job came from a pipe.
-func (h *History) Command(name string, options ...string) string {
+// Command returns a command line for the same job, or nil if the job came from a pipe.
+func (h *History) Command(name string, options ...string) shell.Command {
 	return h.opts.Words.Command(name, options...)
 }
 
-// CatCommand returns the command that prints a map's records, or "" if its files are not known.
-func (h *History) CatCommand(t *Task) string {
+// CatCommand returns the command that prints a map's records, or nil if its files are not known.
+func (h *History) CatCommand(t *Task) shell.Command {
 	if len(t.Inputs) == 0 {
-		return ""
+		return nil
 	}
 	if h.opts.Words != nil {
 		return h.Command("cat", "--task", strconv.Itoa(t.Index), "--offsets")
 	}
 	words := []string{"cat"}
 	for _, in := range t.Inputs {
-		words = append(words, hadoop.RangeText(in))
+		words = append(words, shell.Operand(hadoop.RangeText(in)))
 	}
-	return render.Command(append(words, "--offsets")...)
+	return shell.Splittool(append(words, "--offsets")...)
 }
 
 func (h *History) warn(text string, args ...any) {

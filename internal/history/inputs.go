@@ -2,7 +2,6 @@ package history
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -16,7 +15,6 @@ import (
 	"splittool/internal/inputformat"
 	"splittool/internal/job"
 	"splittool/internal/render"
-	"splittool/internal/store"
 )
 
 // A Source is the evidence for a map's input. It is "" if there is none.
@@ -182,67 +180,6 @@ func (h *History) disagreement(splits []*Task, count int) string {
 	return ""
 }
 
-// recompute makes the splits again for the maps that left no trace of theirs.
-func (h *History) recompute() {
-	splits, err := h.computeSplits()
-	if err != nil {
-		h.notRecomputed = err
-		return
-	}
-	for _, t := range h.maps {
-		if t.Source == "" && t.Index < len(splits) {
-			t.Inputs, t.Source = splits[t.Index].Inputs, Recomputed
-		}
-	}
-}
-
-func (h *History) computeSplits() ([]inputformat.Split, error) {
-	paths := inputformat.SavedPaths(h.Config.Get(conf.KeyInputDir))
-	if !h.Inited || len(paths) == 0 || h.Config.Has(conf.KeyReplayDir) {
-		return nil, errors.New("the job's settings do not say what it read")
-	}
-	client, err := inputformat.NewClient(h.Config, inputformat.ReadLines(h.opts.From))
-	if err != nil {
-		return nil, err
-	}
-	files, err := h.listAgain(client, paths)
-	if notChosen, ok := errors.AsType[*store.NotChosenError](err); ok {
-		err = fmt.Errorf("that needs the input's file system. Allow it with --map-path %s or put a local copy after the =",
-			render.ShellWord(notChosen.Mapping()))
-	}
-	if err != nil {
-		return nil, err
-	}
-	splits, err := client.Splits(slices.Values(files))
-	if err != nil {
-		return nil, err
-	}
-	if len(splits) != h.Maps {
-		return nil, fmt.Errorf("today's files give %s, and the job had %s",
-			render.Count(len(splits), "split"), render.Count(h.Maps, "map"))
-	}
-	for _, t := range h.maps {
-		if t.Source != "" && t.Index < len(splits) && !sameRanges(t.Inputs, splits[t.Index].Inputs) {
-			return nil, fmt.Errorf("today's files give %s another split than it had", t.Name())
-		}
-	}
-	return splits, nil
-}
-
-func (h *History) listAgain(client *inputformat.Client, paths []string) ([]hadoop.FileStatus, error) {
-	lister := &inputformat.Lister{From: h.opts.From, Config: h.Config}
-	files, err := lister.Files(client.Format, paths)
-	const clockSkew = time.Minute
-	for i, file := range files {
-		if h.opts.From.IsCopy(file.Path) { // a copy has its own blocks and time
-			files[i].BlockSize, files[i].Blocks = h.Config.BlockSize(), nil
-		} else if !file.IsDir && file.Modified.After(time.UnixMilli(h.SubmitMS).Add(clockSkew)) {
-			return nil, fmt.Errorf("%s has changed since the job was submitted", file.Path)
-		}
-	}
-	return files, err
-}
-
 // measure sets a map's size. For DistCp that is the size of the files that it copies.
 func (h *History) measure(t *Task) {
 	ranges := t.Inputs
@@ -324,7 +261,7 @@ func (h *History) Recalled() (*job.Job, error) {
 	f, _ := inputformat.Lookup(formatClass)
 	class := f.SplitClass()
 	splits := make([]inputformat.Split, h.Maps)
-	j := &job.Job{Name: h.ID, SavedConf: h.found.Conf}
+	j := &job.Job{Name: h.ID, SavedConf: h.found.Conf, Submitted: time.UnixMilli(h.SubmitMS)}
 	for i := range splits {
 		if t := h.Task(i); t != nil {
 			splits[i] = inputformat.Split{Inputs: t.Inputs, Hosts: t.Hosts}

@@ -14,6 +14,7 @@ import (
 	"splittool/internal/hadoop"
 	"splittool/internal/history/jhist"
 	"splittool/internal/render"
+	"splittool/internal/secret"
 	"splittool/internal/textfile"
 )
 
@@ -236,8 +237,11 @@ func (v *View) inFull(h *History, t *Task) string {
 	} else if t.IsMap {
 		line("Input:", "not known", v.Width)
 	}
-	if command := h.CatCommand(t); command != "" {
-		line("Records:", command, 0)
+	if command := h.CatCommand(t); command != nil {
+		if !v.ShowSecrets {
+			command = secret.HideWords(command)
+		}
+		text.WriteString(v.Paint.Dim("  Records:  ") + command.String() + "\n")
 	}
 	previous := ""
 	for _, a := range t.Attempts {

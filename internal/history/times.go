@@ -153,7 +153,7 @@ func (h *History) blameLong(m longMap, u usual, all []longMap) render.Finding {
 	if m.work >= 2 && !isLong(m.took, expected) {
 		f.Code = LargeSplit
 		f.Message += fmt.Sprintf("It is large: %s. %s", compare(m.Task, u), reads(m.Task))
-		if f.Command = h.Command("stats"); f.Command != "" {
+		if f.Command = h.Command("stats"); f.Command != nil {
 			f.Fix = "See why its split is so large:"
 		}
 		return f
@@ -164,7 +164,7 @@ func (h *History) blameLong(m longMap, u usual, all []longMap) render.Finding {
 		f.Message += fmt.Sprintf("Its size does not explain that: %s. ", compare(m.Task, u))
 	}
 	f.Message += reads(m.Task) + hostOrInput(m, u, all)
-	if f.Command = h.CatCommand(m.Task); f.Command != "" {
+	if f.Command = h.CatCommand(m.Task); f.Command != nil {
 		f.Fix = "Look among its records for some that cost more than others:"
 	}
 	return f
@@ -209,7 +209,7 @@ func (h *History) blameShort(u usual) {
 	f := render.Finding{}
 	if advice != nil {
 		f = *advice
-	} else if f.Command = h.Command("stats"); f.Command != "" {
+	} else if f.Command = h.Command("stats"); f.Command != nil {
 		f.Fix = "See why there are so many:"
 	}
 	f.Code, f.Tasks = ShortMaps, []int{}

@@ -3,6 +3,8 @@ package history
 import (
 	"cmp"
 	"encoding/csv"
+	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"strconv"
@@ -41,8 +43,19 @@ func (v *View) AddTasks(spec string) error {
 
 func (v *View) showsAll() bool { return v.maps == nil && v.reduces == nil }
 
-// ShowsAny is false if tasks were chosen, and the history has none of them.
-func (v *View) ShowsAny(h *History) bool { return v.showsAll() || len(v.tasks(h)) > 0 }
+// Within fails if a task was chosen that the job does not have.
+func (v *View) Within(h *History) error {
+	for _, index := range v.reduces {
+		if index >= h.Reduces {
+			return fmt.Errorf("the job has no task r_%06d; it has %s", index, render.Count(h.Reduces, "reduce"))
+		}
+	}
+	err := v.maps.Within(h.Maps)
+	if err == nil && !v.showsAll() && len(v.tasks(h)) == 0 {
+		return errors.New("the history does not name that task")
+	}
+	return err
+}
 
 func (v *View) tasks(h *History) []*Task {
 	if v.showsAll() {

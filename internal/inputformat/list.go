@@ -132,6 +132,23 @@ func (l *Lister) Match(patterns []string) (roots []hadoop.FileStatus, err error)
 	return roots, nil
 }
 
+// Complete is [store.Complete] for a path or glob that a user typed. It returns the path in full.
+func (l *Lister) Complete(typed string) (string, error) {
+	local := Qualify(typed)
+	if store.IsURL(typed) {
+		l.From.Allow(typed)
+		return local, nil
+	}
+	if matches, _, err := l.glob(local); err != nil || len(matches) > 0 {
+		return local, nil // listing it meets the error again
+	}
+	if remote := store.OnDefaultFS(typed); remote != typed {
+		return Qualify(remote), nil
+	}
+	return "", fmt.Errorf("%s is not on the local disk, and no configuration in HADOOP_CONF_DIR names a cluster. "+
+		"For a path on HDFS, give its URL", typed)
+}
+
 // Qualify returns a path as the client saves it: in full, and with a local one as file:/….
 func Qualify(pattern string) string {
 	if !store.IsURL(pattern) {

@@ -5,10 +5,13 @@ import (
 	"bytes"
 	"cmp"
 	"io"
+	"path"
 	"strings"
+	"time"
 
 	"splittool/format"
 	"splittool/internal/conf"
+	"splittool/internal/hadoop"
 	"splittool/internal/output"
 	"splittool/internal/store"
 	"splittool/internal/textfile"
@@ -32,7 +35,8 @@ type Job struct {
 	// A finished job may have no split files. Then these give what its history and logs still show.
 	Recalled  func() format.Source
 	SavedConf *store.Place
-	Unknown   int   // how many of those splits have an input that is not known
+	Unknown   int // how many of those splits have an input that is not known
+	Submitted time.Time
 	Damage    error // in the history; Read returns it after the splits
 
 	Classes *format.Classes
@@ -138,8 +142,8 @@ func (j *Job) Files() []*File {
 	return files
 }
 
-// Places returns all that the job is read from: its files, their sidecars and their directories.
-func (j *Job) Places() []store.Place {
+// MarkAsInput keeps output from replacing the job's files, their sidecars or their directory.
+func (j *Job) MarkAsInput() {
 	var places []store.Place
 	for _, f := range append(j.Files(), j.Document) {
 		if f != nil && f.Place != nil {
@@ -155,7 +159,9 @@ func (j *Job) Places() []store.Place {
 	if j.Dir != nil && j.Document == nil {
 		places = append(places, *j.Dir)
 	}
-	return places
+	for _, place := range places {
+		place.MarkAsInput()
+	}
 }
 
 // HoldsJobs reports whether the job's directory is rather one above some jobs.
@@ -208,6 +214,34 @@ func (j *Job) ConfFile() (*File, error) {
 		return nil, nil
 	}
 	return FindFile(j.Home().Join(conf.JobFile))
+}
+
+// SubmittedAt returns when the splits were made. For a stream it is now.
+func (j *Job) SubmittedAt() time.Time {
+	switch {
+	case !j.Submitted.IsZero():
+		return j.Submitted
+	case j.Split != nil && j.Split.Info != nil:
+		return j.Split.Info.ModTime() // the client writes it right after it lists the input
+	}
+	return time.Now()
+}
+
+// ID returns the job's id, or "" if nothing tells it.
+func (j *Job) ID() string {
+	config, _ := j.Conf()
+	names := []string{path.Base(config.Get(conf.KeyJobDir))}
+	if j.Recalled != nil {
+		names = []string{j.Name}
+	} else if j.Home() != nil {
+		names = append(names, j.Home().Base())
+	}
+	for _, name := range names {
+		if id, ok := hadoop.ParseID(name); ok && id.Cluster != "" {
+			return id.Job()
+		}
+	}
+	return ""
 }
 
 // Conf reads the job's job.xml. The result is nil if there is none.

@@ -10,7 +10,7 @@ import (
 	"splittool/internal/conf"
 	"splittool/internal/hadoop"
 	"splittool/internal/inputformat/distcp"
-	"splittool/internal/render"
+	"splittool/internal/shell"
 	"splittool/internal/store"
 )
 
@@ -42,7 +42,7 @@ func (j *Job) Listing(config *conf.Conf, from *store.Chosen) *Listing {
 	place, err := from.Resolve(config.Qualify(name))
 	if notChosen, ok := errors.AsType[*store.NotChosenError](err); ok {
 		listing.Problem = "its listing is not beside the job, and DistCp deletes it when the job ends; " +
-			"while the job runs, --map-path " + render.ShellWord(notChosen.Mapping()) + " reaches it"
+			"while the job runs, --map-path " + shell.InSentence(notChosen.Mapping(), "FROM=TO") + " reaches it"
 	} else if err == nil {
 		places = append(places, place)
 	}

@@ -208,7 +208,7 @@ func TestWrongOwnersCommandIsNoGlob(t *testing.T) {
 	root := fakeCluster(t, func(string) string { return "" })
 	_, sum := collect(t, newSurvey(Filter{}), root)
 	want := `hdfs dfs -chown -R 's*' '` + root.String() + `s\*/.staging'`
-	if len(sum.Notes) != 1 || sum.Notes[0].Command != want {
+	if len(sum.Notes) != 1 || sum.Notes[0].Command.String() != want {
 		t.Errorf("got %+v, want one note with %s", sum.Notes, want)
 	}
 }

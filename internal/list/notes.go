@@ -3,13 +3,14 @@ package list
 import (
 	"splittool/format"
 	"splittool/internal/render"
+	"splittool/internal/shell"
 )
 
 // A Message is something for standard error.
 type Message struct {
 	Warning bool // otherwise it is only a note
 	Text    string
-	Command string // to try next, or ""
+	Command shell.Command // to try next, or nil
 }
 
 // Messages words the notes. Those with one cause become one message, because a user who is not the

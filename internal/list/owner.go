@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"splittool/internal/render"
+	"splittool/internal/shell"
 	"splittool/internal/store"
 )
 
@@ -42,12 +43,12 @@ func checkOwner(dir store.Place, info fs.FileInfo, user string) (note render.Fin
 	}
 	if dir.IsLocal() {
 		note.Fix = "Give it back, as root. But if this is a copy, which loses its owner, list the original."
-		note.Command = "chown -R " + render.ShellWord(user) + " " + render.ShellWord(dir.String())
+		note.Command = shell.Command{"chown", "-R", shell.Operand(user), shell.Operand(dir.String())}
 	} else {
 		// Hadoop's shell expands globs itself, whatever quotes they came in.
 		literal := regexp.MustCompile(`[\\*?\[\]{}]`).ReplaceAllString(dir.String(), `\$0`)
 		note.Fix = "Give it back, as the HDFS superuser."
-		note.Command = "hdfs dfs -chown -R " + render.ShellWord(user) + " " + render.ShellWord(literal)
+		note.Command = shell.Command{"hdfs", "dfs", "-chown", "-R", shell.Operand(user), literal}
 	}
 	return note, true
 }

@@ -62,7 +62,7 @@ func (o Output) mayWriteDir(path string) error {
 		return nil
 	}
 	split, meta := filepath.Join(path, format.SplitFile), filepath.Join(path, format.MetaFile)
-	return cmp.Or(o.notInput(path), o.mayWrite(split), o.mayWrite(meta))
+	return cmp.Or(notInput(path), o.mayWrite(split), o.mayWrite(meta))
 }
 
 // nearestExisting returns path, or else the nearest directory above it that exists.
@@ -102,7 +102,7 @@ type swap struct{ out, in []move }
 // planSwap adds the moves that take the files of from into dir, and those that they replace into old.
 func (o Output) planSwap(s *swap, from, dir, old string) error {
 	entries, err := os.ReadDir(from)
-	if err := cmp.Or(err, o.notInput(dir), os.Mkdir(old, 0o700)); err != nil {
+	if err := cmp.Or(err, notInput(dir), os.Mkdir(old, 0o700)); err != nil {
 		return err
 	}
 	for _, entry := range entries {

@@ -11,15 +11,15 @@ import (
 	"path/filepath"
 	"strings"
 
-	"splittool/internal/store"
+	"splittool/internal/opened"
 )
 
 // An Output is a local file or directory that appears whole or not at all.
+// It never replaces a file that package opened knows as input.
 type Output struct {
 	Path      string
 	Overwrite bool
-	Inputs    []store.Place // these are never replaced
-	Stdin     fs.FileInfo   // set if standard input is an input too
+	Public    bool // the file holds no password, so others may read it
 }
 
 // mayWrite fails if path exists and must not be replaced.
@@ -30,7 +30,7 @@ func (o Output) mayWrite(path string) error {
 	} else if err != nil {
 		return err
 	}
-	if err := o.notInput(path); err != nil || o.Overwrite {
+	if err := notInput(path); err != nil || o.Overwrite {
 		return err
 	}
 	return errExists(path)
@@ -41,22 +41,11 @@ func errExists(path string) error {
 }
 
 // notInput fails if path is one of the inputs, under any name.
-func (o Output) notInput(path string) error {
-	target, err := os.Stat(path)
-	if err == nil && o.isInput(target) {
+func notInput(path string) error {
+	if opened.Has(path) {
 		return fmt.Errorf("%s is the input, which is never changed; write somewhere else", path)
 	}
 	return nil
-}
-
-func (o Output) isInput(target fs.FileInfo) bool {
-	for _, input := range o.Inputs {
-		info, err := os.Stat(input.DiskPath())
-		if err == nil && os.SameFile(info, target) {
-			return true
-		}
-	}
-	return os.SameFile(o.Stdin, target)
 }
 
 // WriteFile has write fill a temporary file, and then renames that.
@@ -87,11 +76,18 @@ func (o Output) WriteFile(write func(io.Writer) error) error {
 	if err := cmp.Or(writeTo(staged, os.O_CREATE, write), syncAll(dir)); err != nil {
 		return renameInError(err, dir, filepath.Dir(path))
 	}
+	if old, err := os.Stat(path); err == nil && o.Public {
+		_ = os.Chmod(staged, old.Mode())
+	} else if !o.Public {
+		if err := os.Chmod(staged, 0o600); err != nil {
+			return err
+		}
+	}
 	if !o.Overwrite {
 		return moveNew(staged, path) // another program may have made the file by now
 	}
-	if old, err := os.Stat(path); err == nil {
-		_ = os.Chmod(staged, old.Mode())
+	if err := notInput(path); err != nil { // write may have opened more
+		return err
 	}
 	return os.Rename(staged, path)
 }
@@ -105,7 +101,7 @@ func isDescriptor(path string) bool {
 
 // writeDescriptor writes after what the file holds: the shell has already emptied it, if that was wanted.
 func (o Output) writeDescriptor(target fs.FileInfo, write func(io.Writer) error) error {
-	if err := o.notInput(o.Path); err != nil {
+	if err := notInput(o.Path); err != nil {
 		return err
 	}
 	// A second open would not move the position that the shell's next command writes at.

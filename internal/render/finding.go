@@ -8,6 +8,7 @@ import (
 	"splittool/format"
 	"splittool/internal/advice"
 	"splittool/internal/secret"
+	"splittool/internal/shell"
 )
 
 // A Severity says how bad a finding is.
@@ -23,18 +24,18 @@ const (
 // A Finding is one thing that a command has to say about a job, with what to do about it:
 // a finding of check, a cause of stats or history, or a note of list.
 type Finding struct {
-	Code     format.Code `json:"code"`
-	Severity Severity    `json:"severity,omitempty"`
-	Path     string      `json:"path,omitempty"` // the directory that it is about
-	Tasks    []int       `json:"tasks,omitzero"` // the maps that it is about
-	Message  string      `json:"message"`
-	File     string      `json:"file,omitempty"`
-	Offset   *int64      `json:"offset,omitzero"`
-	Split    *int        `json:"split,omitzero"`
-	Settings []Setting   `json:"settings,omitzero"` // the properties that govern it
-	Hadoop   string      `json:"hadoop,omitempty"`  // what the user will have seen in the log
-	Fix      string      `json:"fix,omitempty"`     // what to do next
-	Command  string      `json:"command,omitempty"` // a command that does it
+	Code     format.Code   `json:"code"`
+	Severity Severity      `json:"severity,omitempty"`
+	Path     string        `json:"path,omitempty"` // the directory that it is about
+	Tasks    []int         `json:"tasks,omitzero"` // the maps that it is about
+	Message  string        `json:"message"`
+	File     string        `json:"file,omitempty"`
+	Offset   *int64        `json:"offset,omitzero"`
+	Split    *int          `json:"split,omitzero"`
+	Settings []Setting     `json:"settings,omitzero"` // the properties that govern it
+	Hadoop   string        `json:"hadoop,omitempty"`  // what the user will have seen in the log
+	Fix      string        `json:"fix,omitempty"`     // what to do next
+	Command  shell.Command `json:"command,omitempty"` // a command that does it
 
 	advice.Offer      // the settings to submit with
 	ExpectedMaps *int `json:"expected_maps,omitzero"` // how many maps those give
@@ -99,10 +100,10 @@ func (f *Finding) Text(width int, paint Palette) string {
 		text += Paragraph(paint.Dim("  Fix:    "), f.Fix, width)
 	}
 	for _, option := range Options(f.Offer) {
-		text += Paragraph("          ", option, 0)
+		text += "          " + option + "\n"
 	}
-	if f.Command != "" {
-		text += Paragraph("          ", f.Command, 0)
+	if f.Command != nil {
+		text += "          " + f.Command.String() + "\n"
 	}
 	return text
 }
@@ -111,9 +112,10 @@ func (f *Finding) Text(width int, paint Palette) string {
 func HideSecrets(findings []Finding) {
 	for i := range findings {
 		f := &findings[i]
-		for _, text := range []*string{&f.Message, &f.Hadoop, &f.Fix, &f.Command} {
+		for _, text := range []*string{&f.Message, &f.Hadoop, &f.Fix} {
 			*text = secret.Hide(*text)
 		}
+		f.Command = secret.HideWords(f.Command)
 		HideValues(f.Settings)
 	}
 }
@@ -130,7 +132,7 @@ func HideValues(settings []Setting) {
 // Options quotes the words of an offer for a shell, each option with its value.
 func Options(offer advice.Offer) (options []string) {
 	for pair := range slices.Chunk(offer.Words(), 2) {
-		options = append(options, pair[0]+" "+ShellWord(pair[1]))
+		options = append(options, shell.Command(pair).String())
 	}
 	return options
 }
@@ -153,9 +155,9 @@ func (f *Finding) CauseText(width int, paint Palette, hasConf bool) string {
 	if f.Fix != "" {
 		text += Paragraph(paint.Dim("Fix:        "), f.Fix, width)
 	}
-	for _, line := range append(Options(f.Offer), f.Command) {
+	for _, line := range append(Options(f.Offer), f.Command.String()) {
 		if line != "" {
-			text += Paragraph("            ", line, 0)
+			text += "            " + line + "\n"
 		}
 	}
 	return text

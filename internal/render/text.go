@@ -11,6 +11,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"splittool/internal/shell"
+
 	"github.com/dustin/go-humanize"
 )
 
@@ -56,41 +58,15 @@ func Cell(s string) string {
 	return s
 }
 
-// ShellWord quotes s as one word of a suggested POSIX shell command.
-func ShellWord(s string) string {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=@%:,./"
-	if strings.HasPrefix(s, "-") && s != "-" {
-		s = "./" + s // or it would be taken for a flag
-	}
-	if s != "" && strings.Trim(s, plain) == "" {
-		return s
-	}
-	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
-}
-
-// Command spells a command line of splittool that can be copied into a shell.
-// A word that starts with a dash is an option.
-func Command(words ...string) string {
-	line := "splittool"
-	for _, word := range words {
-		rest := strings.TrimLeft(word, "-") // ShellWord would take an option for a file's name
-		line += " " + word[:len(word)-len(rest)]
-		if rest != "" || word == "" {
-			line += ShellWord(rest)
-		}
-	}
-	return line
-}
-
 // JobWords are the operand and options that give a job to another command. They are nil if it came from a pipe.
 type JobWords []string
 
-// Command returns a command line for the job, or "" if there is none.
-func (words JobWords) Command(name string, options ...string) string {
+// Command returns a command line for the job, or nil if there is none.
+func (words JobWords) Command(name string, options ...string) shell.Command {
 	if words == nil {
-		return ""
+		return nil
 	}
-	return Command(slices.Concat([]string{name}, words, options)...)
+	return shell.Splittool(name).With(words...).With(options...)
 }
 
 // Size spells a byte count in binary units: "128 MiB".

@@ -5,12 +5,10 @@ import (
 	"cmp"
 	"io"
 	"os"
-	"path/filepath"
 
 	"splittool/format"
 	"splittool/internal/conf"
 	"splittool/internal/crcfile"
-	"splittool/internal/job"
 	"splittool/internal/output"
 	"splittool/internal/store"
 	"splittool/internal/survey"
@@ -19,11 +17,12 @@ import (
 // Save writes the repaired copy of the whole directory. A plan can be written or tried once.
 func (p *Plan) Save(out output.Output) error {
 	if home := p.Job.Home(); home != nil && p.Job.Document == nil {
-		out.Inputs = append(out.Inputs, *home)
+		home.MarkAsInput()
 	}
-	other, _ := job.FindFile(store.Local(out.Path).Join(conf.JobFile))
-	if own, _ := p.Job.ConfFile(); other != nil && own == nil {
-		p.Warnings = append(p.Warnings, other.Name+" was there already, and may be another job's")
+	other := store.Local(out.Path).Join(conf.JobFile)
+	_, absent := other.Stat()
+	if own, _ := p.Job.ConfFile(); absent == nil && own == nil {
+		p.Warnings = append(p.Warnings, other.String()+" was there already, and may be another job's")
 	}
 	return out.WriteDir(func(dir string) error {
 		if err := p.write(dir); err != nil {
@@ -129,10 +128,6 @@ func (p *Plan) writeConf(dir string) error {
 		return err
 	}
 	return create(dir, conf.JobFile, func(w io.Writer) error {
-		// It holds passwords, so it is no more open than it was.
-		if err := os.Chmod(filepath.Join(dir, conf.JobFile), file.Info.Mode().Perm()&0o644|0o600); err != nil {
-			return err
-		}
 		if maps, ok := p.config.Int(conf.KeyMaps); ok && maps != int64(len(p.splits)) {
 			_, err := w.Write(p.config.With(conf.KeyMaps, len(p.splits)))
 			return err

@@ -107,7 +107,7 @@ func (p *Page) facts() (facts []fact) {
 func (p *Page) cards(shown *tasks) (cards []card) {
 	add := func(f render.Finding, tone, label string) {
 		c := card{Finding: f, Tone: tone, Label: label, Settings: p.settings(f.Settings)}
-		c.Copy = slices.DeleteFunc([]string{strings.Join(render.Options(f.Offer), " "), f.Command}, func(s string) bool {
+		c.Copy = slices.DeleteFunc([]string{strings.Join(render.Options(f.Offer), " "), p.command(f.Command)}, func(s string) bool {
 			return s == ""
 		})
 		for _, index := range f.Tasks[:min(len(f.Tasks), mostNamed)] {

@@ -20,6 +20,7 @@ import (
 	"splittool/internal/job"
 	"splittool/internal/render"
 	"splittool/internal/secret"
+	"splittool/internal/shell"
 	"splittool/internal/stats"
 )
 
@@ -165,6 +166,14 @@ func (p *Page) text(s string) string {
 		s = strings.ToValidUTF8(s[:longest], "") + "…"
 	}
 	return render.Printable(s)
+}
+
+// command spells a command to copy. It is never cut, as the rest could mean something else.
+func (p *Page) command(words shell.Command) string {
+	if !p.ShowSecrets {
+		words = secret.HideWords(words)
+	}
+	return words.String()
 }
 
 // lines is text for a stack trace.

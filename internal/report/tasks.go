@@ -288,7 +288,7 @@ func (p *Page) describe(c candidate, planned *history.Task) *task {
 	}
 	t.MoreRanges = len(ranges) - len(t.Ranges)
 	if len(from.Inputs) > 0 {
-		t.Command = p.Words.Command("cat", "--task", strconv.Itoa(c.index), "--offsets")
+		t.Command = p.command(p.Words.Command("cat", "--task", strconv.Itoa(c.index), "--offsets"))
 	}
 	t.Host = t.Hosts
 	if c.Task != nil {

@@ -1,10 +1,13 @@
 package secret
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // HideWords returns the words of a command with their secrets hidden. Quote them only afterwards.
 func HideWords(words []string) []string {
-	hidden := make([]string, len(words))
+	hidden := slices.Clone(words)
 	for i, word := range words {
 		if i > 0 && isSecretFlag(words[i-1]) && !strings.HasPrefix(word, "--") && !isHarmless(word) {
 			hidden[i] = Mask

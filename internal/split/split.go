@@ -155,8 +155,11 @@ func (p *planner) files(client *inputformat.Client) (inputformat.Files, error) {
 				return nil, &inputformat.ClientError{Exception: "IllegalArgumentException",
 					Message: "Can not create a Path from an empty string"}
 			}
-			p.From.Allow(path)
-			patterns = append(patterns, inputformat.Qualify(path))
+			full, err := p.lister().Complete(path)
+			if err != nil {
+				return nil, err
+			}
+			patterns = append(patterns, full)
 		}
 	}
 	p.config.Set(conf.KeyInputDir, inputformat.SavePaths(patterns))

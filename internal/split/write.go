@@ -3,8 +3,6 @@ package split
 import (
 	"cmp"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strconv"
 
 	"splittool/format"
@@ -39,8 +37,7 @@ func (r *Result) writeConf(dir string) error {
 	if err != nil {
 		return err
 	}
-	// The settings of --like may hold passwords.
-	return cmp.Or(os.Chmod(filepath.Join(dir, conf.JobFile), 0o600), config.WriteXML(file, config.Keys()), file.Close())
+	return cmp.Or(config.WriteXML(file, config.Keys()), file.Close())
 }
 
 // OverLimit returns a warning if a job with a metainfo file of this size would not start, or else "".

@@ -3,8 +3,11 @@ package store
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
+	"os"
+	"path"
 	"path/filepath"
 	"strings"
 	"time"
@@ -47,11 +50,34 @@ func WithS3Endpoint(ctx context.Context, endpoint string) (context.Context, erro
 
 // Locate is [LocateFile], but takes an archive as a directory: "job.zip" or "job.zip/inner/dir".
 func Locate(ctx context.Context, operand string) (Place, error) {
-	place, err := LocateFile(ctx, operand)
+	place, err := LocateFile(ctx, Complete(operand))
 	if err != nil {
 		return Place{}, err
 	}
 	return enterArchive(ctx, place)
+}
+
+// Complete decides where a path with no scheme is: on the local disk if it exists there, and otherwise on
+// the default file system of this machine's Hadoop client. Every path that a user types goes through it.
+func Complete(path string) string {
+	_, err := os.Stat(path)
+	if IsURL(path) || !errors.Is(err, fs.ErrNotExist) { // a path into an archive gives another error
+		return path
+	}
+	return OnDefaultFS(path)
+}
+
+// OnDefaultFS returns the URL that Hadoop's client makes of a path with no scheme.
+// It returns the path itself if the default file system is the local one.
+func OnDefaultFS(name string) string {
+	site, _ := conf.Site() // whoever needs the cluster reports a bad configuration
+	if site.Qualify("/") == "/" {
+		return name
+	}
+	if !strings.HasPrefix(name, "/") {
+		name = path.Join("/user", cluster.UserName(), name)
+	}
+	return site.Qualify(name)
 }
 
 // LocateFile resolves a path, or a URL as Hadoop prints it. It contacts nothing, so it does not say

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"splittool/internal/opened"
 	"splittool/internal/store/archive"
 )
 
@@ -114,6 +115,13 @@ func (p Place) OpenRegular() (fs.File, fs.FileInfo, error) {
 	return file, info, nil
 }
 
+// MarkAsInput keeps output from replacing p, even if p is never opened.
+func (p Place) MarkAsInput() {
+	if info, err := os.Stat(p.DiskPath()); err == nil {
+		opened.Add(info)
+	}
+}
+
 // Stat describes p, following links.
 func (p Place) Stat() (fs.FileInfo, error) { return fs.Stat(p.fsys, p.path) }
 
@@ -123,6 +131,6 @@ func (p Place) ReadDir() ([]fs.DirEntry, error) { return fs.ReadDir(p.fsys, p.pa
 // disk is the local file system. Unlike [os.DirFS] it takes any path that the system does.
 type disk struct{}
 
-func (disk) Open(name string) (fs.File, error)          { return os.Open(name) }
+func (disk) Open(name string) (fs.File, error)          { return opened.Open(name) }
 func (disk) Stat(name string) (fs.FileInfo, error)      { return os.Stat(name) }
 func (disk) ReadDir(name string) ([]fs.DirEntry, error) { return os.ReadDir(name) }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"splittool/internal/hadoop"
+	"splittool/internal/opened"
 	"splittool/internal/store/s3"
 )
 
@@ -56,6 +57,7 @@ func (p Place) List() ([]hadoop.FileStatus, error) {
 	if err != nil {
 		return nil, err
 	}
+	p.MarkAsInput()
 	dir := strings.TrimSuffix(p.HadoopPath(), "/") + "/"
 	list := make([]hadoop.FileStatus, 0, len(entries))
 	for _, entry := range entries {
@@ -75,6 +77,9 @@ func (p Place) List() ([]hadoop.FileStatus, error) {
 
 // plainStatus describes a file as the local file system and S3A do: one block, on "localhost".
 func (p Place) plainStatus(path string, info fs.FileInfo) hadoop.FileStatus {
+	if p.IsLocal() && !info.IsDir() {
+		opened.Add(info)
+	}
 	status := hadoop.FileStatus{
 		Path: path, IsDir: info.IsDir(), Size: info.Size(), BlockSize: DefaultBlockSize, Modified: info.ModTime(),
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 
 	"splittool/internal/hadoop"
-	"splittool/internal/render"
+	"splittool/internal/shell"
 	"splittool/internal/store"
 	"splittool/internal/textfile"
 )
@@ -246,7 +246,7 @@ func (w *walker) gzipped(in io.Reader) error {
 func (w *walker) unsupported(format string) error {
 	id, owner := w.app.ID.Application(), ""
 	if w.app.Owner != "" {
-		owner = " -appOwner " + render.ShellWord(w.app.Owner)
+		owner = " -appOwner " + shell.InSentence(w.app.Owner, "USER")
 	}
 	return &UnsupportedError{Format: format, Command: "yarn logs -applicationId " + id + owner + " > " + id + ".log"}
 }

@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"math"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -28,15 +29,22 @@ type Found struct {
 
 const deniedNote = " (permission denied)"
 
-// Places returns the files and directories that a job is read from.
-func (f Found) Places() []store.Place {
-	places := slices.Clone(f.Histories)
+// MarkAsInput keeps output from replacing what was found, even the logs that are not read.
+func (f Found) MarkAsInput() {
+	for _, place := range f.Histories {
+		place.MarkAsInput()
+	}
 	for _, place := range []*store.Place{f.Conf, f.Logs, f.Staging} {
 		if place != nil {
-			places = append(places, *place)
+			place.MarkAsInput()
 		}
 	}
-	return places
+	if f.Logs != nil && f.Logs.IsLocal() {
+		_ = filepath.WalkDir(f.Logs.String()+"/", func(name string, _ fs.DirEntry, _ error) error {
+			store.Local(name).MarkAsInput()
+			return nil
+		})
+	}
 }
 
 // A SeveralJobsError says that a directory holds the histories of more than one job.

@@ -39,6 +39,9 @@ type Options struct {
 	// JoinLines lets the Value of a Record without a key hold many lines, with LF between them.
 	// It is much faster, for a caller that only prints each Value on a line.
 	JoinLines bool
+
+	// RawBytes gives a BytesWritable as its bytes and not as hex, as Streaming does.
+	RawBytes bool
 }
 
 // A Record is one call of a mapper. It is valid until the next record is read.
@@ -74,7 +77,7 @@ func Read(file io.ReaderAt, size int64, r format.Range, opts Options, emit func(
 		return err
 	}
 	if opts.Format == SequenceFile {
-		return s.readWritables(set.oldAPI, emit)
+		return s.readWritables(opts, emit)
 	}
 	err = s.pickCodec(set)
 	if err != nil {

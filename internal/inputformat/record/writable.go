@@ -90,15 +90,15 @@ func appendJavaFloat(dst []byte, f float64, bits int) []byte {
 }
 
 // readWritables gives the records of a SequenceFile as text.
-func (s *split) readWritables(oldAPI bool, emit func(*Record) error) error {
+func (s *split) readWritables(opts Options, emit func(*Record) error) error {
 	seq, err := s.openSequence()
 	if err != nil {
 		return err
 	}
-	keys, values := newColumn(s, "key", seq.KeyClass), newColumn(s, "value", seq.ValueClass)
-	seq.oldAPI = oldAPI
+	keys, values := newColumn(s, "key", seq.KeyClass, opts), newColumn(s, "value", seq.ValueClass, opts)
+	seq.oldAPI = opts.OldAPI
 	seq.checkNext = func(raw *Record) error {
-		if err := keys.print(raw.Key, raw.Offset); err != nil || !oldAPI {
+		if err := keys.print(raw.Key, raw.Offset); err != nil || !opts.OldAPI {
 			return err
 		}
 		return values.print(raw.Value, raw.Offset)
@@ -122,8 +122,12 @@ type column struct {
 	text        []byte
 }
 
-func newColumn(s *split, name, class string) *column {
-	return &column{split: s, name: name, class: class, printer: printerFor(class)}
+func newColumn(s *split, name, class string, opts Options) *column {
+	c := &column{split: s, name: name, class: class, printer: printerFor(class)}
+	if opts.RawBytes && class == "org.apache.hadoop.io.BytesWritable" {
+		c.printer = func(dst []byte, c *Cursor) []byte { return append(dst, c.Bytes(c.Int(4))...) }
+	}
+	return c
 }
 
 // print sets text.

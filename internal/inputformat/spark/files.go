@@ -51,8 +51,10 @@ func ListFiles(lister *inputformat.Lister, paths []string) ([]hadoop.FileStatus,
 func matchRoots(lister *inputformat.Lister, paths []string) (roots []hadoop.FileStatus, err error) {
 	lister.Hidden = func(string) bool { return false }
 	for _, path := range paths {
-		lister.From.Allow(path)
-		pattern := inputformat.Qualify(path)
+		pattern, err := lister.Complete(path)
+		if err != nil {
+			return nil, err
+		}
 		matches, err := lister.Match([]string{pattern})
 		if refusal, ok := errors.AsType[*inputformat.ClientError](err); ok && refusal.Exception == "InvalidInputException" {
 			err = fmt.Errorf("[PATH_NOT_FOUND] Path does not exist: %s, so Spark fails", pattern)

@@ -24,7 +24,7 @@ type identity struct {
 // identify takes the name and token from the URL, or else from where Hadoop's client does.
 // address is that of the URL's first name node.
 func identify(u URL, site Site, address string) (identity, error) {
-	as := identity{user: cmp.Or(u.user, os.Getenv("HADOOP_USER_NAME"), loginName())}
+	as := identity{user: cmp.Or(u.user, UserName())}
 	if u.token != "" && u.Scheme == schemeRPC {
 		return identity{}, &failure{cause: "an hdfs:// URL cannot carry a token",
 			remedy: "Use webhdfs://, or leave it out and run kinit."}
@@ -49,6 +49,9 @@ func (as identity) withTokenNote(err error) error {
 	}
 	return err
 }
+
+// UserName returns who Hadoop's client says that it is, without Kerberos.
+func UserName() string { return cmp.Or(os.Getenv("HADOOP_USER_NAME"), loginName()) }
 
 // loginName falls back on the environment, because a static binary cannot look up an LDAP user.
 func loginName() string {
