@@ -137,7 +137,8 @@ func TestAdvicePlainNumber(t *testing.T) {
 		if bad := badSettings(t, job); len(bad) == 0 || bad[0].Suggestion == "" {
 			continue
 		}
-		t.Run(setting, func(t *testing.T) {
+		key, _, _ := strings.Cut(setting, "=")
+		t.Run(key, func(t *testing.T) {
 			words := mustFind(t, job, "bad-setting").words(t)
 			if slices.Contains(mastersSettings, setting) { // an uber job does not read them all
 				job, _ := stageSortWith(t, java, words, setting)
