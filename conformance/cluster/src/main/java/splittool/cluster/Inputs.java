@@ -66,7 +66,7 @@ final class Inputs {
       written = offset;
     }
     out.write(data, written, data.length - written);
-    while (visibleLength(fs, path) < data.length - PACKET_SIZE) {
+    while (written < data.length && visibleLength(fs, path) < data.length - PACKET_SIZE) {
       Thread.sleep(10);
     }
   }
