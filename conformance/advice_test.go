@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"splittool/internal/inputformat/inputtest"
+	"splittool/internal/rule/inputtest"
 )
 
 const (

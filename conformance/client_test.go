@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"splittool/internal/inputformat/inputtest"
+	"splittool/internal/rule/inputtest"
 )
 
 const (

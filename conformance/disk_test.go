@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"splittool/internal/inputformat/inputtest"
+	"splittool/internal/rule/inputtest"
 )
 
 // TestOddLocalFiles compares split with Hadoop's client on odd block sizes, and on names that are not UTF-8.

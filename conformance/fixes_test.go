@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"splittool/internal/inputformat/inputtest"
+	"splittool/internal/rule/inputtest"
 )
 
 // mustFind returns the finding of check that has a code.

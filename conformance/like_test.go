@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"splittool/internal/inputformat/inputtest"
+	"splittool/internal/rule/inputtest"
 )
 
 // TestLike stages a job, and asks split --like about other settings. Then it puts those to the client.

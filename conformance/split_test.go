@@ -14,7 +14,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"splittool/internal/inputformat/inputtest"
+	"splittool/internal/rule/inputtest"
 )
 
 // answersFile has a case on each line, for the tests that have no Java. TestSplit -update writes it.

@@ -37,18 +37,6 @@ func (c Copies) of(s *format.Split) (files []format.Range, known bool) {
 }
 
 // isStored reports whether a split was read from a file. One that was worked out has no offset.
-func isStored(s *format.Split) bool { return s.Class != "" || s.Entry != "" || s.Offset != 0 }
+func isStored(s *format.Split) bool { return s.Record != "" || s.Entry != "" || s.Offset != 0 }
 
-func (o Options) path(in format.Range) string {
-	if o.ShowSecrets {
-		return in.Path
-	}
-	return secret.HidePath(in.Path)
-}
-
-func (o Options) body(s *format.Split) string {
-	if o.ShowSecrets {
-		return s.Body
-	}
-	return secret.Blank(s.Body)
-}
+func (o Options) screen() secret.Screen { return secret.Screen{Open: o.ShowSecrets} }

@@ -57,7 +57,7 @@ func TestJSONLAgreesWithHadoop(t *testing.T) {
 			t.Fatal(err)
 		}
 		var out bytes.Buffer
-		if err := dump.JSONL(&out, open(t, dir)); err != nil {
+		if err := dump.JSONLWith(&out, open(t, dir), dump.Options{}); err != nil {
 			t.Fatal(err)
 		}
 		want, got := rows(t, expected), rows(t, out.Bytes())

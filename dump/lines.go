@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"splittool/format"
-	"splittool/internal/contents"
+	"splittool/internal/fields"
 	"splittool/internal/render"
 )
 
@@ -33,7 +33,7 @@ func (o Options) eachLine(s *format.Split, visit func(line)) {
 		o.eachCopy(s, copies, visit)
 		return
 	}
-	files := contents.Files(s)
+	files := fields.Files(s)
 	if len(s.Inputs) == 0 {
 		if fields := o.describeBeside(s, files); len(fields) > 0 || len(files) == 0 {
 			visit(line{fields: fields})
@@ -45,7 +45,7 @@ func (o Options) eachLine(s *format.Split, visit func(line)) {
 			own++
 		}
 		if o.Show == nil || o.Show(in) {
-			in.Path = o.path(in)
+			in.Path = o.screen().Path(in.Path)
 			visit(line{Range: in, isFile: true})
 			o.eachFile(files[:own], visit)
 		}
@@ -62,16 +62,16 @@ func (o Options) eachCopy(s *format.Split, copies []format.Range, visit func(lin
 	showAll := o.Show == nil || slices.ContainsFunc(s.Inputs, o.Show)
 	for _, file := range copies {
 		if showAll || o.Show(file) {
-			file.Path = o.path(file)
+			file.Path = o.screen().Path(file.Path)
 			visit(line{Range: file, isFile: true})
 		}
 	}
 }
 
-func (o Options) eachFile(files []contents.File, visit func(line)) {
+func (o Options) eachFile(files []fields.File, visit func(line)) {
 	for _, file := range files {
 		l := line{Range: file.Range, isFile: true}
-		l.Path = o.path(file.Range)
+		l.Path = o.screen().Path(file.Path)
 		if file.Whole {
 			l.kind = file.Kind
 		}
@@ -80,7 +80,7 @@ func (o Options) eachFile(files []contents.File, visit func(line)) {
 }
 
 // describeBeside describes a split without the lists of files that have lines of their own.
-func (o Options) describeBeside(s *format.Split, files []contents.File) []string {
+func (o Options) describeBeside(s *format.Split, files []fields.File) []string {
 	switch {
 	case s.Class != "":
 	case isStored(s):
@@ -105,4 +105,4 @@ func isFileList(field string) bool {
 }
 
 // describe describes a split that reads no file range: its main fields, or its readable strings.
-func (o Options) describe(s *format.Split) []string { return contents.Describe(s, o.ShowSecrets) }
+func (o Options) describe(s *format.Split) []string { return fields.Describe(s, o.screen()) }

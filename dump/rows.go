@@ -10,15 +10,12 @@ import (
 	"strings"
 
 	"splittool/format"
-	"splittool/internal/contents"
+	"splittool/internal/fields"
 	"splittool/internal/render"
 	"splittool/internal/secret"
 )
 
-// JSONL writes an object per split, on a line of its own. It hides secrets.
-func JSONL(w io.Writer, src format.Source) error { return JSONLWith(w, src, Options{}) }
-
-// JSONLWith is [JSONL] with options, of which only Copies and ShowSecrets matter here.
+// JSONLWith writes an object per split, on a line of its own. Of the options, only Copies and ShowSecrets matter.
 func JSONLWith(w io.Writer, src format.Source, opts Options) error {
 	out := bufio.NewWriterSize(w, bufferSize)
 	rows := rowWriter{out: out, opts: opts, quotedClass: []byte("null"), quotedPath: []byte(`""`), digits: []byte("0")}
@@ -39,7 +36,7 @@ type rowWriter struct {
 
 func (w *rowWriter) appendPath(b []byte, in *format.Range) []byte {
 	if in.Path != w.path {
-		w.path, w.quotedPath = in.Path, render.AppendJSONString(w.quotedPath[:0], w.opts.path(*in))
+		w.path, w.quotedPath = in.Path, render.AppendJSONString(w.quotedPath[:0], w.opts.screen().Path(in.Path))
 	}
 	return append(b, w.quotedPath...)
 }
@@ -105,10 +102,10 @@ func (w *rowWriter) write(s *format.Split) error {
 	}
 	switch {
 	case s.Raw:
-		b = render.AppendJSONHex(append(b, `,"raw_body":`...), opts.body(s))
+		b = render.AppendJSONHex(append(b, `,"raw_body":`...), opts.screen().Bytes(s.Body))
 		b = render.JSONRow.AppendStrings(append(b, `,"strings":`...), secret.Strings(s.Body, opts.ShowSecrets))
-	case len(s.Inputs) == 0 && s.Class != "" || contents.Files(s) != nil:
-		b = render.JSONRow.AppendFields(append(b, `,"fields":`...), contents.Fields(s, opts.ShowSecrets))
+	case len(s.Inputs) == 0 && s.Class != "" || fields.Files(s) != nil:
+		b = render.JSONRow.AppendFields(append(b, `,"fields":`...), fields.All(s, opts.screen()))
 	}
 	if s.Inferred {
 		b = append(b, `,"inferred":true`...)

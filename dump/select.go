@@ -13,6 +13,7 @@ import (
 
 	"splittool/format"
 	"splittool/internal/hadoop"
+	"splittool/internal/yarn"
 )
 
 // A Selection picks splits. A split must meet each kind of condition that was added, and any one
@@ -23,7 +24,7 @@ type Selection struct {
 	// Copies, if set, lets a path also pick the maps of DistCp that copy it.
 	Copies Copies
 
-	tasks hadoop.Tasks
+	tasks yarn.Tasks
 	paths []pathPattern
 	bytes []int64
 	hosts []string

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"splittool/format"
-	"splittool/internal/contents"
+	"splittool/internal/fields"
 	"splittool/internal/render"
 )
 
@@ -68,7 +68,7 @@ func (t *terminalTable) add(s *format.Split) error {
 	case count == 0:
 	case t.opts.Expand:
 		last := newRow(s, waiting[0], count-1)
-		last.footnote = &footnote{hosts: printable(s.Locations), fields: contents.BesidesRanges(s, t.opts.ShowSecrets)}
+		last.footnote = &footnote{hosts: printable(s.Locations), fields: fields.BesidesRanges(s, t.opts.screen())}
 		if count == 1 {
 			last.footnote.path = last.path
 		}

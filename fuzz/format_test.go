@@ -121,7 +121,7 @@ func FuzzDump(f *testing.F) {
 		for _, opts := range []dump.Options{{}, {Width: 100}, {Width: 20, Expand: true}} {
 			show(false, func(w *bytes.Buffer, src format.Source) error { return dump.Table(w, src, opts) })
 		}
-		for line := range strings.Lines(show(false, func(w *bytes.Buffer, src format.Source) error { return dump.JSONL(w, src) })) {
+		for line := range strings.Lines(show(false, func(w *bytes.Buffer, src format.Source) error { return dump.JSONLWith(w, src, dump.Options{}) })) {
 			if !jsontext.Value(line).IsValid() {
 				t.Fatalf("not JSON: %s", line)
 			}

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"splittool/internal/history/jhist"
-	"splittool/internal/history/tasklog"
+	"splittool/internal/mapreduce/jhist"
+	"splittool/internal/mapreduce/tasklog"
 	"splittool/internal/store"
 )
 
@@ -76,9 +76,9 @@ func FuzzTaskLogs(f *testing.F) {
 	wanted := regexp.MustCompile(`(?m)^(Container:|Log|End of|.*Processing split|.*YarnChild|.*Assigned cont).*\n`)
 	f.Add(bytes.Join(wanted.FindAll(historySeed(f, "combine-bad/yarn-logs.txt.gz"), -1), nil))
 	f.Add(historySeed(f, "combine-bad/logs/*")[:20<<10])
-	f.Add(historySeed(f, "../../internal/history/tasklog/testdata/uber/logs/*"))
+	f.Add(historySeed(f, "../../internal/mapreduce/tasklog/testdata/uber/logs/*"))
 	for _, name := range []string{"gz", "rolled", "rolled-gz"} {
-		f.Add(historySeed(f, "../../internal/yarnlog/testdata/"+name+".ifile"))
+		f.Add(historySeed(f, "../../internal/yarn/logs/testdata/"+name+".ifile"))
 	}
 	f.Add([]byte("Container: " + job.Masters[0].Container + "\nLogType:syslog\nLogLength:999\nLogContents:\n" +
 		"[uber-SubtaskRunner] org.apache.hadoop.mapred.MapTask: Processing split: /a:0+1\n" +
@@ -89,7 +89,7 @@ func FuzzTaskLogs(f *testing.F) {
 		if err := os.WriteFile(file, data, 0o600); err != nil {
 			t.Fatal(err)
 		}
-		for _, job := range []*jhist.Job{job, {ID: "job_1_0001"}} { // the indexed files are of the second
+		for _, job := range []*jhist.History{job, {ID: "job_1_0001"}} { // the indexed files are of the second
 			logs, err := tasklog.Read(store.Local(file), job)
 			if err != nil && (!strings.Contains(err.Error(), filepath.ToSlash(file)) || hasControl(err.Error())) {
 				t.Fatalf("got %q, want a plain error that names the file", err)

@@ -14,8 +14,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"splittool/internal/plan"
-	"splittool/internal/plan/read"
-	"splittool/internal/plan/write"
+	"splittool/internal/spark"
+	"splittool/internal/view/graph"
 )
 
 func FuzzPlanLineage(f *testing.F)     { fuzzPlan(f, "*/lineage.json") }
@@ -48,16 +48,16 @@ func fuzzPlan(f *testing.F, seeds ...string) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		p, err := read.Spark(bytes.NewReader(data), plan.Options{Tasks: true})
+		p, err := spark.Plan(bytes.NewReader(data), plan.Options{Tasks: true})
 		if _, invalid := errors.AsType[plan.InputError](err); !invalid && (err != nil || p == nil) {
 			t.Fatalf("got %v, want a plan or an InputError", err)
 		}
 		if p == nil {
 			return
 		}
-		written := func(writer func(io.Writer, *plan.Plan, write.Style) error) []byte {
+		written := func(writer func(io.Writer, *plan.Plan, graph.Style) error) []byte {
 			var out bytes.Buffer
-			if err := writer(&out, p, write.Style{Tasks: true}); err != nil {
+			if err := writer(&out, p, graph.Style{Tasks: true}); err != nil {
 				t.Fatal(err)
 			}
 			if bytes.ContainsFunc(out.Bytes(), func(r rune) bool { return r != '\n' && !strconv.IsGraphic(r) }) {
@@ -65,10 +65,10 @@ func fuzzPlan(f *testing.F, seeds ...string) {
 			}
 			return out.Bytes()
 		}
-		written(write.Text)
-		written(write.DOT)
-		written(write.Mermaid)
-		if doc := written(write.JSON); !jsontext.Value(doc).IsValid() {
+		written(graph.Text)
+		written(graph.DOT)
+		written(graph.Mermaid)
+		if doc := written(graph.JSON); !jsontext.Value(doc).IsValid() {
 			t.Fatalf("not JSON: %s", doc)
 		}
 	})

@@ -16,16 +16,16 @@ import (
 
 	"splittool/format"
 	"splittool/internal/conf"
-	"splittool/internal/inputformat/codec"
-	"splittool/internal/inputformat/distcp"
-	"splittool/internal/inputformat/record"
+	"splittool/internal/mapreduce/distcp"
+	"splittool/internal/records"
+	"splittool/internal/records/codec"
 )
 
 // A recordFile is a file and a way to read it.
 type recordFile struct {
 	name string
 	data []byte
-	opts record.Options
+	opts records.Options
 }
 
 var errEnough = errors.New("enough records")
@@ -34,7 +34,7 @@ var errEnough = errors.New("enough records")
 func (f recordFile) read(t fataler, start, length int) (printed []byte, err error) {
 	size := int64(len(f.data))
 	r := format.Range{Path: f.name, Start: int64(start), Length: int64(length)}
-	err = record.Read(bytes.NewReader(f.data), size, r, f.opts, func(rec *record.Record) error {
+	err = records.Read(bytes.NewReader(f.data), size, r, f.opts, func(rec *records.Record) error {
 		printed = append(append(append(printed, rec.Key...), rec.Value...), '\n')
 		if len(printed) > 1<<20 {
 			return errEnough
@@ -48,8 +48,8 @@ func (f recordFile) read(t fataler, start, length int) (printed []byte, err erro
 }
 
 func mustBeBadInput(t fataler, err error) {
-	damage, damaged := errors.AsType[*record.Error](err)
-	_, unsupported := errors.AsType[*record.UnsupportedError](err)
+	damage, damaged := errors.AsType[*records.Error](err)
+	_, unsupported := errors.AsType[*records.UnsupportedError](err)
 	if damaged && damage.Offset < 0 || err != nil && !damaged && !unsupported {
 		t.Fatalf("got %v, want damage with an offset, or a refusal", err)
 	}
@@ -91,7 +91,7 @@ func checkLines(t fataler, text []byte, delimiter string, step, buffer int, oldA
 		want = nil
 	}
 
-	f := recordFile{data: text, opts: record.Options{OldAPI: oldAPI, JoinLines: join, Config: conf.New()}}
+	f := recordFile{data: text, opts: records.Options{OldAPI: oldAPI, JoinLines: join, Config: conf.New()}}
 	f.opts.Config.Set("textinputformat.record.delimiter", delimiter)
 	f.opts.Config.Set("io.file.buffer.size", strconv.Itoa(buffer))
 	var got []byte
@@ -142,7 +142,7 @@ func FuzzRecordCodecs(f *testing.F) {
 		file := recordFile{name: "a" + suffixes[int(which)%len(suffixes)], data: data}
 		_, _ = file.read(t, 0, len(data))
 		_, _ = file.read(t, int(start), int(length))
-		file.opts = record.Options{Format: record.FixedLength, Config: conf.New()}
+		file.opts = records.Options{Format: records.FixedLength, Config: conf.New()}
 		file.opts.Config.Set("fixedlengthinputformat.record.length", "7")
 		_, _ = file.read(t, int(start), int(length))
 		if file.name != "a.bz2" {
@@ -166,8 +166,8 @@ func FuzzRecordSequenceFile(f *testing.F) {
 		f.Add(data, uint16(len(data)/2), true)
 	}
 	f.Fuzz(func(t *testing.T, data []byte, cut uint16, oldAPI bool) {
-		record.Sniff(data)
-		file := recordFile{data: data, opts: record.Options{Format: record.SequenceFile, OldAPI: oldAPI}}
+		records.Sniff(data)
+		file := recordFile{data: data, opts: records.Options{Format: records.SequenceFile, OldAPI: oldAPI}}
 		whole, _ := file.read(t, 0, len(data))
 		first, _ := file.read(t, 0, int(cut))
 		if !bytes.HasPrefix(whole, first) {

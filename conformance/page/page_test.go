@@ -15,7 +15,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"splittool/conformance/largejob"
-	"splittool/internal/history/historytest"
+	"splittool/internal/mapreduce/historytest"
 )
 
 var (

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"splittool/internal/inputformat/record"
+	"splittool/internal/records"
 )
 
 // soundJobs gives a file of each codec and of each kind of SequenceFile.
@@ -24,7 +24,7 @@ func (d dice) soundJobs(t *testing.T) (jobs []job) {
 func (d dice) withData(j job, data []byte) job {
 	j.data, j.oldAPI = data, d.IntN(2) == 0
 	j.splits = []split{{0, int64(len(data))}}
-	if j.format == record.SequenceFile || j.name == "part.bz2" {
+	if j.format == records.SequenceFile || j.name == "part.bz2" {
 		j.splits = append(j.splits, cutEvery(len(data)/3+1, len(data))...)
 	}
 	return j
@@ -48,7 +48,7 @@ func TestChangedBits(t *testing.T) {
 		for range 60 {
 			j := d.withData(whole, slices.Clone(whole.data))
 			at := d.IntN(len(j.data))
-			if j.format == record.SequenceFile {
+			if j.format == records.SequenceFile {
 				const classNames = 64 // A changed name is just a class that we do not know.
 				at = classNames + d.IntN(len(j.data)-classNames)
 			}

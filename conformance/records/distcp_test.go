@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"splittool/format"
-	"splittool/internal/inputformat/distcp"
+	"splittool/internal/mapreduce/distcp"
 )
 
 func TestDistCpListings(t *testing.T) {

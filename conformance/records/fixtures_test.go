@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"splittool/internal/inputformat/record"
+	"splittool/internal/records"
 )
 
 const fixtureDir = "../../testdata/records"
@@ -93,17 +93,17 @@ func fixtureJobs(t *testing.T) []job {
 	jobs := []job{
 		{name: "line-ends.txt", data: text},
 		{name: "line-ends.txt", data: text, oldAPI: true},
-		{name: "line-ends.txt", data: text, format: record.NLine, settings: settings{delimiterKey: "e"}},
+		{name: "line-ends.txt", data: text, format: records.NLine, settings: settings{delimiterKey: "e"}},
 		{name: "empty.txt", data: []byte{}},
 		{name: "bom.txt", data: []byte(bom + "id,name\r\n1,caf\xe9\r\n" + bom + "2,\x00\r\n")},
 		{name: "delimiter.txt", data: []byte("a</r>b\n<</r></r>c</</r>last</r"), settings: settings{delimiterKey: "</r>"}},
 		{name: "long-lines.txt", data: long, oldAPI: true, settings: settings{maxLengthKey: "10"}},
-		{name: "key-value.txt", data: []byte("k\tv\tw,x\nonly a key\n\tonly a value\n"), format: record.KeyValue},
-		{name: "key-value.txt", data: []byte("k\tv\tw,x\nonly a key\n\tonly a value\n"), format: record.KeyValue,
+		{name: "key-value.txt", data: []byte("k\tv\tw,x\nonly a key\n\tonly a value\n"), format: records.KeyValue},
+		{name: "key-value.txt", data: []byte("k\tv\tw,x\nonly a key\n\tonly a value\n"), format: records.KeyValue,
 			settings: settings{separatorKey: ", and more"}},
-		{name: "fixed.bin", data: []byte("aaaaab\nbbbcccccd\x00dddeeeee"), format: record.FixedLength,
+		{name: "fixed.bin", data: []byte("aaaaab\nbbbcccccd\x00dddeeeee"), format: records.FixedLength,
 			settings: settings{recordLengthKey: "5"}},
-		{name: "fixed-partial.bin", data: []byte("aaaaabbbbbccc"), format: record.FixedLength,
+		{name: "fixed-partial.bin", data: []byte("aaaaabbbbbccc"), format: records.FixedLength,
 			settings: settings{recordLengthKey: "5"}},
 		{name: "blocks.bz2", data: d.compress(t, "blocks.bz2", text, 20)},
 	}

@@ -20,7 +20,7 @@ import (
 
 	"splittool/format"
 	"splittool/internal/conf"
-	"splittool/internal/inputformat/record"
+	"splittool/internal/records"
 )
 
 var (
@@ -90,7 +90,7 @@ func ask[T any](t *testing.T, action string, set settings, r request) (reply T) 
 type job struct {
 	name     string // its suffix picks the codec
 	data     []byte
-	format   record.Format
+	format   records.Format
 	oldAPI   bool
 	settings settings
 	splits   []split
@@ -112,8 +112,8 @@ type row struct {
 	Key, Value []byte
 }
 
-var formatNames = map[record.Format]string{record.Text: "Text", record.KeyValue: "KeyValueText", record.NLine: "NLine",
-	record.FixedLength: "FixedLength", record.SequenceFile: "SequenceFile"}
+var formatNames = map[records.Format]string{records.Text: "Text", records.KeyValue: "KeyValueText", records.NLine: "NLine",
+	records.FixedLength: "FixedLength", records.SequenceFile: "SequenceFile"}
 
 func (j job) hadoop(t *testing.T) []result {
 	t.Helper()
@@ -125,12 +125,12 @@ func (j job) hadoop(t *testing.T) []result {
 
 func (j job) ours(t *testing.T, s split) (got result) {
 	t.Helper()
-	opts := record.Options{Format: j.format, OldAPI: j.oldAPI, Config: conf.New()}
+	opts := records.Options{Format: j.format, OldAPI: j.oldAPI, Config: conf.New()}
 	for key, value := range j.settings {
 		opts.Config.Set(key, value)
 	}
 	r := format.Range{Path: j.name, Start: s.Start, Length: s.Length}
-	err := record.Read(bytes.NewReader(j.data), int64(len(j.data)), r, opts, func(rec *record.Record) error {
+	err := records.Read(bytes.NewReader(j.data), int64(len(j.data)), r, opts, func(rec *records.Record) error {
 		next := row{Key: bytes.Clone(rec.Key), Value: bytes.Clone(rec.Value)}
 		if !rec.HasKey {
 			next.Offset = new(rec.Offset)
@@ -138,8 +138,8 @@ func (j job) ours(t *testing.T, s split) (got result) {
 		got.Records = append(got.Records, next)
 		return nil
 	})
-	_, damaged := errors.AsType[*record.Error](err)
-	_, unsupported := errors.AsType[*record.UnsupportedError](err)
+	_, damaged := errors.AsType[*records.Error](err)
+	_, unsupported := errors.AsType[*records.UnsupportedError](err)
 	if damaged || unsupported {
 		got.Failure = err.Error()
 	} else {

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"splittool/internal/inputformat/codec"
-	"splittool/internal/inputformat/record"
+	"splittool/internal/records"
+	"splittool/internal/records/codec"
 )
 
 const (
@@ -36,7 +36,7 @@ var (
 // lineJob draws a format, its settings, and a text that is full of line ends and parts of the delimiter.
 func (d dice) lineJob(size int, delimiters []string) job {
 	j := job{name: "part", oldAPI: d.IntN(2) == 0, settings: settings{},
-		format: oneOf(d, record.Text, record.Text, record.Text, record.KeyValue, record.NLine)}
+		format: oneOf(d, records.Text, records.Text, records.Text, records.KeyValue, records.NLine)}
 	words := []string{"a", "b", "word", "some more words", "\t", ",", "é", "\xe9", "\x00", bom}
 	ends := oneOf(d, []string{"\n"}, []string{"\r\n"}, []string{"\r"}, []string{"\n", "\r", "\r\n"})
 	words = append(words, slices.Repeat(ends, oneOf(d, 1, 4))...)
@@ -206,7 +206,7 @@ func TestFixedLength(t *testing.T) {
 	d, sum := newDice(t), newTally(t)
 	for range 120 {
 		length := oneOf(d, 1, 2, 7, 16, 100)
-		j := job{name: "part", format: record.FixedLength, oldAPI: d.IntN(2) == 0,
+		j := job{name: "part", format: records.FixedLength, oldAPI: d.IntN(2) == 0,
 			settings: settings{recordLengthKey: strconv.Itoa(length)}}
 		size := length*d.IntN(20) + oneOf(d, 0, 0, d.IntN(length))
 		j.data = d.text(size, "a", "b", "\n", "\x00", "\xff")
@@ -232,7 +232,7 @@ func (d dice) sequenceJob(t *testing.T, key, value, compression, codec string, c
 			"count": count, "piece": oneOf(d, 50, 2000), "seed": d.Int64()})
 	// The suffix must make no difference.
 	name := fmt.Sprintf("%s-%s-%s-%s%s", key, value, compression, codec, oneOf(d, ".seq", ".gz"))
-	return job{name: name, data: data, format: record.SequenceFile, oldAPI: d.IntN(2) == 0}
+	return job{name: name, data: data, format: records.SequenceFile, oldAPI: d.IntN(2) == 0}
 }
 
 func TestSequenceFiles(t *testing.T) {

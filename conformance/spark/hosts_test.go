@@ -14,7 +14,7 @@ import (
 
 	"splittool/internal/conf"
 	"splittool/internal/hadoop"
-	rules "splittool/internal/inputformat/spark"
+	rules "splittool/internal/rule/sparkrule"
 )
 
 // blocksOf has the rule of BlockFileSystem.java.

@@ -13,16 +13,18 @@ import (
 
 	"splittool/format"
 	"splittool/internal/hadoop"
-	"splittool/internal/history/jhist"
-	"splittool/internal/history/lookup"
-	"splittool/internal/history/tasklog"
+	"splittool/internal/load/lookup"
+	"splittool/internal/mapreduce/jhist"
+	"splittool/internal/mapreduce/tasklog"
+	"splittool/internal/run"
 	"splittool/internal/store"
+	"splittool/internal/yarn"
 )
 
 const (
 	logCompression = "yarn.nodemanager.log-aggregation.compression-type"
 	logFormats     = "yarn.log-aggregation.file-formats"
-	fixtures       = "../../internal/history/tasklog/testdata/"
+	fixtures       = "../../internal/mapreduce/tasklog/testdata/"
 )
 
 func TestCluster(t *testing.T) {
@@ -65,9 +67,9 @@ func TestCluster(t *testing.T) {
 }
 
 // find reads the history of a job from its id.
-func find(t *testing.T, word string) (*jhist.Job, lookup.Found) {
+func find(t *testing.T, word string) (*jhist.History, lookup.Found) {
 	t.Helper()
-	id, _ := hadoop.ParseID(word)
+	id, _ := yarn.ParseID(word)
 	found, err := lookup.Find(t.Context(), id)
 	must(t, err)
 	if found.Logs == nil || found.Conf == nil {
@@ -81,7 +83,7 @@ func find(t *testing.T, word string) (*jhist.Job, lookup.Found) {
 }
 
 // checkLogs reads a failed job's logs in each form that the cluster gives.
-func (c *cluster) checkLogs(t *testing.T, id string) (*jhist.Job, lookup.Found) {
+func (c *cluster) checkLogs(t *testing.T, id string) (*jhist.History, lookup.Found) {
 	job, found := find(t, id)
 	for _, place := range []store.Place{*found.Logs, store.Local(c.dir + "/userlogs"), c.saveLogs(t, id)} {
 		checkPlace(t, place, job)
@@ -89,13 +91,13 @@ func (c *cluster) checkLogs(t *testing.T, id string) (*jhist.Job, lookup.Found) 
 	return job, found
 }
 
-func checkPlace(t *testing.T, place store.Place, job *jhist.Job) {
+func checkPlace(t *testing.T, place store.Place, job *jhist.History) {
 	logs, err := tasklog.Read(place, job)
 	must(t, err)
 	for i, split := range splits {
 		for _, attempt := range job.Tasks[i].Attempts {
 			log := logs[attempt.ID]
-			if log.Split == "" && attempt.State == jhist.Killed {
+			if log.Split == "" && attempt.State == run.Killed {
 				continue
 			}
 			failed := strings.Contains(log.Error, "NumberFormatException")
@@ -104,7 +106,7 @@ func checkPlace(t *testing.T, place store.Place, job *jhist.Job) {
 			}
 		}
 	}
-	if job.Tasks[badMap].State != jhist.Failed {
+	if job.Tasks[badMap].State != run.Failed {
 		t.Errorf("map %d is %q", badMap, job.Tasks[badMap].State)
 	}
 }

@@ -11,9 +11,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"splittool/internal/hadoop"
 	"splittool/internal/store"
-	"splittool/internal/yarnlog"
+	"splittool/internal/yarn"
+	"splittool/internal/yarn/logs"
 )
 
 // logFiles holds the text of each log, by "container/name".
@@ -40,7 +40,7 @@ func TestIndexedLogs(t *testing.T) {
 	for name, text := range want {
 		write(t, filepath.Join(from, "application_1_0001", name), []byte(text))
 	}
-	id, _ := hadoop.ParseID("application_1_0001")
+	id, _ := yarn.ParseID("application_1_0001")
 	all := strings.Join(containers, ",")
 	for name, args := range map[string][]string{
 		"plain":     {"none", all},
@@ -50,7 +50,7 @@ func TestIndexedLogs(t *testing.T) {
 	} {
 		to, got := t.TempDir(), logFiles{}
 		output(t, java("target/classes:target/lib/hadoop/*", "IndexedLogs", append([]string{from, to}, args...)...))
-		must(t, yarnlog.Walk(store.Local(to), yarnlog.Application{ID: id}, got))
+		must(t, logs.Walk(store.Local(to), logs.Application{ID: id}, got))
 		if diff := cmp.Diff(want, got); diff != "" {
 			t.Errorf("%s:\n%s", name, diff)
 		}
@@ -59,7 +59,7 @@ func TestIndexedLogs(t *testing.T) {
 			t.Fatalf("%s: YARN wrote %q", name, files)
 		}
 		if *update {
-			write(t, "../../internal/yarnlog/testdata/"+name+".ifile", read(t, files[0]))
+			write(t, "../../internal/yarn/logs/testdata/"+name+".ifile", read(t, files[0]))
 		}
 	}
 }

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"splittool/internal/history/jhist/jhisttest"
+	"splittool/internal/mapreduce/jhist/jhisttest"
 )
 
 const ownClassPath = "target/classes:target/lib/hadoop/*"
@@ -47,7 +47,7 @@ func TestParser(t *testing.T) {
 				compare(t, answers[i], json)
 				compare(t, answers[i], binary)
 				if *update && strings.Contains(history, "combine-bad") {
-					prefix := "../../internal/history/jhist/testdata/" + release
+					prefix := "../../internal/mapreduce/jhist/testdata/" + release
 					writeGzip(t, prefix+"-json.jhist.gz", read(t, json))
 					writeGzip(t, prefix+"-binary.jhist.gz", read(t, binary))
 					writeGzip(t, prefix+"-expected.json.gz", answers[i])

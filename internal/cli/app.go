@@ -19,10 +19,12 @@ import (
 	"splittool/convert"
 	"splittool/format"
 	"splittool/internal/conf"
-	"splittool/internal/history/lookup"
-	"splittool/internal/job"
+	"splittool/internal/load/lookup"
 	"splittool/internal/output"
+	"splittool/internal/records"
+	"splittool/internal/run"
 	"splittool/internal/shell"
+	"splittool/internal/view"
 )
 
 const (
@@ -72,32 +74,32 @@ func Main() int {
 // Run runs a command line, given without the program's name, and returns its exit status.
 func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	defer output.Cleanup(func() {})
-	r := &run{words: args, stdin: stdin, out: stdout, errOut: stderr, errWidth: terminalWidth(stderr)}
+	c := &call{words: args, stdin: stdin, out: view.View{Out: stdout}, err: view.View{Out: stderr, Width: terminalWidth(stderr)}}
 	if template, m, asked := helpTopic(args); asked {
-		return r.report(r.render(template, m))
+		return c.report(c.render(template, m))
 	}
-	app := newApp(r)
+	app := newApp(c)
 	args, err := flagsFirst(app, args)
 	if err == nil {
 		err = app.RunContext(ctx, append([]string{app.Name}, args...))
 	}
-	return r.report(err)
+	return c.report(err)
 }
 
-func newApp(r *run) *cli.App {
+func newApp(c *call) *cli.App {
 	app := &cli.App{
 		Name:                      "splittool",
 		Version:                   version(),
-		Writer:                    r.out,
-		ErrWriter:                 r.errOut,
+		Writer:                    c.out.Out,
+		ErrWriter:                 c.err.Out,
 		HideHelp:                  true, // ours fits a terminal, and leaves an operand named "help" alone
 		DisableSliceFlagSeparator: true, // layouts and globs hold commas
 		Action:                    func(*cli.Context) error { return usageError{"", errors.New("expected a command")} },
 		ExitErrHandler:            func(*cli.Context, error) {},
 		OnUsageError:              func(_ *cli.Context, err error, _ bool) error { return usageError{"", err} },
 	}
-	for _, c := range commands() {
-		app.Commands = append(app.Commands, c.build(r))
+	for _, cmd := range commands() {
+		app.Commands = append(app.Commands, cmd.build(c))
 	}
 	return app
 }
@@ -115,27 +117,14 @@ type usageError struct {
 	error
 }
 
-// invalid marks an error as the input's fault, for exit status 1.
-type invalid struct{ error }
-
-func (e invalid) Unwrap() error { return e.error }
-
-// hinted is an error with a command to try next.
-type hinted struct {
-	error
-	command shell.Command
-}
-
-func (e hinted) Unwrap() error { return e.error }
-
 // A status is an exit status for which all has been said already.
 type status int
 
 func (s status) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
 // report tells the user of an error, and returns the exit status that goes with it.
-func (r *run) report(err error) int {
-	r.progress.clear()
+func (c *call) report(err error) int {
+	c.progress.clear()
 	if s, ok := errors.AsType[status](err); ok {
 		return int(s)
 	}
@@ -143,17 +132,21 @@ func (r *run) report(err error) int {
 		return exitOK
 	}
 	if notFound, ok := errors.AsType[*lookup.NotFoundError](err); ok {
-		r.sayWhereLooked(notFound)
+		c.say("splittool: ", notFound.What()+". Looked in:")
+		for _, place := range notFound.Looked {
+			c.say("  ", place)
+		}
+		c.say("", notFound.Advice())
 	} else {
-		r.say("splittool: ", message(err))
+		c.say("splittool: ", message(err))
 	}
 	if usage, ok := errors.AsType[usageError](err); ok {
-		r.hint(shell.Splittool(strings.Fields(usage.command + "--help")...))
+		c.err.Hint(shell.Splittool(strings.Fields(usage.command + "--help")...))
 	}
-	for h, ok := errors.AsType[hinted](err); ok; h, ok = errors.AsType[hinted](h.error) {
-		r.hint(h.command)
+	for h, ok := errors.AsType[run.Hinted](err); ok; h, ok = errors.AsType[run.Hinted](h.Err) {
+		c.err.Hint(h.Command)
 	}
-	if is[invalid](err) || is[job.InvalidError](err) || is[*format.Error](err) ||
+	if is[run.Invalid](err) || is[*records.Error](err) || is[*format.Error](err) ||
 		is[*convert.Error](err) || is[*conf.Error](err) {
 		return exitInvalid
 	}

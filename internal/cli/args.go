@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/urfave/cli/v2"
+	"github.com/xrash/smetrics"
 )
 
 // helpTopic reports whether a command line asks for help, and returns the manual that it means.
@@ -35,7 +36,7 @@ func flagsFirst(app *cli.App, args []string) ([]string, error) {
 	case len(args) == 0:
 		return nil, usageError{"", errors.New("expected a command: " + commandNames(app))}
 	case !strings.HasPrefix(args[0], "-") && at != 0:
-		return nil, usageError{"", fmt.Errorf("unknown command %q; the commands are %s", args[0], commandNames(app))}
+		return nil, usageError{"", unknownCommand(app, args[0])}
 	case at < 0:
 		return args[:1], nil // --version, or a mistake
 	}
@@ -77,6 +78,15 @@ func dashed(name string) string {
 		return "-" + name
 	}
 	return "--" + name
+}
+
+func unknownCommand(app *cli.App, typed string) error {
+	distance := func(c *cli.Command) int { return smetrics.WagnerFischer(strings.ToLower(typed), c.Name, 1, 1, 1) }
+	nearest := slices.MinFunc(app.Commands, func(a, b *cli.Command) int { return distance(a) - distance(b) })
+	if len(typed) > 2 && distance(nearest) <= 2 {
+		return fmt.Errorf("unknown command %q; did you mean %s?", typed, nearest.Name) //nolint:staticcheck // it is a question
+	}
+	return fmt.Errorf("unknown command %q; the commands are %s", typed, commandNames(app))
 }
 
 func commandNames(app *cli.App) string {

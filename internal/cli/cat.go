@@ -3,23 +3,18 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"os"
-	"slices"
-	"strconv"
-	"strings"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
 	"splittool/dump"
 	"splittool/format"
-	"splittool/internal/cat"
-	"splittool/internal/conf"
 	"splittool/internal/hadoop"
-	"splittool/internal/inputformat"
-	"splittool/internal/inputformat/record"
-	"splittool/internal/job"
+	"splittool/internal/records"
+	"splittool/internal/run"
 	"splittool/internal/shell"
 	"splittool/internal/store"
+	"splittool/internal/view"
 )
 
 func catCommand() command {
@@ -35,140 +30,87 @@ func catCommand() command {
 			"cat . --task 3 --map-path hdfs://nn1:8020/data=./data",
 			"cat hdfs://nn1:8020/data/a.csv:134217728+134217728 --limit 5",
 		},
-		flags: inputFlags(slices.Concat([]cli.Flag{
+		flags: inputFlags(append([]cli.Flag{
 			taskFlag(),
 			boolFlag("offsets", "put the file's path and the record's byte offset before each record"),
 			boolFlag("force", "print today's records of a file that has changed since the job"),
 			&cli.StringFlag{Name: "limit", Usage: "at most `N` records"},
-		}, finishedFlags(), settingFlags())...),
+		}, settingFlags()...)...),
 		run: runCat,
 	}
 }
 
-func runCat(r *run) error {
-	opts, err := r.catOptions()
+func runCat(c *call) error {
+	printer := &view.RecordPrinter{View: c.out, Offsets: c.Bool("offsets"), Escape: c.isTerminal, Tell: c.remark}
+	var err error
+	if printer.Limit, err = c.positive("limit"); err != nil {
+		return err
+	}
+	r, err := c.runOrRanges()
 	if err != nil {
 		return err
 	}
-	if ranges := rangesIn(r.Args().Slice()); ranges != nil {
-		return r.hintCat(r.catRanges(ranges, opts))
-	}
-	if r.NArg() > 1 {
-		return r.usage("cat takes one job, or ranges such as PATH:START+LENGTH; a task goes after --task")
-	}
-	return r.hintCat(r.catJob(opts))
-}
-
-func (r *run) catOptions() (opts cat.Options, err error) {
-	opts = cat.Options{Offsets: r.Bool("offsets"), Escape: r.isTerminal, ShowSecrets: r.showSecrets,
-		Force: r.Bool("force")}
-	opts.Remark = func(remark job.Remark) { r.remark([]job.Remark{remark}) }
-	opts.Limit, err = r.positive("limit")
+	p, err := c.pick(r)
 	if err != nil {
-		return opts, err
+		return err
 	}
-	opts.Choice, err = r.choice()
-	if err != nil {
-		return opts, err
-	}
-	opts.From, err = r.chosen()
-	return opts, err
-}
-
-// rangesIn returns the ranges that the operands spell: each its own, or all one line that was pasted without quotes.
-func rangesIn(operands []string) (ranges []format.Range) {
-	for _, operand := range operands {
-		_, err := os.Stat(operand)
-		own := hadoop.ParseRanges(operand)
-		if line := strings.Join(operands, " "); own == nil && strings.Contains(line, hadoop.SplitLinePrefix) {
-			return hadoop.ParseRanges(line)
+	printer.Files = c.files(r)
+	c.progress.w = nil // the records are the work, not the splits
+	return c.hintRecords(c.read(p, run.How{}, func(src format.Source) error {
+		if header, err := src.Header(); err == nil && !header.HasSplit {
+			return fmt.Errorf("cat needs %s, which has the paths", format.SplitFile)
 		}
-		if own == nil || err == nil {
-			return nil
-		}
-		ranges = append(ranges, own...)
-	}
-	return ranges
+		return printer.Splits(p.Stage, p.only(new(dump.Selection)).From(src))
+	}))
 }
 
-func (r *run) catRanges(ranges []format.Range, opts cat.Options) error {
-	if r.IsSet("task") {
-		return r.usage("--task needs a job; a range is already the input of one task")
+// only limits a selection to the chosen tasks.
+func (p pick) only(sel *dump.Selection) *dump.Selection {
+	for _, tasks := range p.tasks {
+		_ = sel.AddTasks(fmt.Sprintf("%d-%d", tasks[0], tasks[1])) // they have been read once
 	}
-	site, err := conf.Site()
-	if err != nil {
-		return err
-	}
-	// A log leaves out the file system of a combined split. As in Hadoop, that means the default one.
-	line := strings.Join(r.Args().Slice(), " ")
-	fromLog := strings.Contains(line, hadoop.SplitLinePrefix) || strings.HasPrefix(line, "Paths:")
-	for i, in := range ranges {
-		switch {
-		case opts.From.IsMapped(in.Path):
-		case fromLog:
-			ranges[i].Path = site.Qualify(in.Path)
-		default:
-			ranges[i].Path = store.Complete(in.Path)
-		}
-		opts.From.Allow(ranges[i].Path)
-	}
-	printer, err := cat.NewPrinter(r.out, opts)
-	if err != nil {
-		return err
-	}
-	return printer.Print(inputformat.NewSource([]inputformat.Split{{Inputs: ranges}}, ""))
+	return sel
 }
 
-func (r *run) catJob(opts cat.Options) error {
-	var sel dump.Selection
-	if err := r.addTasks(sel.AddTasks); err != nil {
-		return err
+// files says how the input of a run is opened.
+func (c *call) files(r *run.Run) records.Files {
+	files := records.Files{From: c.load.Engine.From, Force: c.Bool("force")}
+	if r.SubmitMS > 0 {
+		files.Submitted = time.UnixMilli(r.SubmitMS)
 	}
-	j, err := r.openAny(r.Args().First())
-	if err != nil {
-		return err
-	}
-	if j.Split == nil && j.Meta != nil {
-		return fmt.Errorf("cat needs %s, which has the paths", format.SplitFile)
-	}
-	if j.IsOtherFile() {
-		whole := hadoop.RangeText(format.Range{Path: j.Name, Length: j.Split.Size()})
-		err := invalid{fmt.Errorf("%s is not a job; to read an input file, give a range of it", j.Name)}
-		return hinted{err, shell.Splittool("cat", shell.Operand(whole))}
-	}
-	if err := r.refuseOtherJob(j.ID); err != nil {
-		return err
-	}
-	opts.Layouts, opts.Submitted = j.Classes, j.SubmittedAt()
-	opts.Job, err = r.config(j)
-	if err != nil {
-		return err
-	}
-	opts.Listing = j.Listing(opts.Job, opts.From)
-	printer, err := cat.NewPrinter(r.out, opts)
-	if err != nil {
-		return err
-	}
-	j.Watch = nil // the records are the work, not the splits
-	return r.read(j, func(all format.Source) error {
-		return printer.Print(sel.From(r.withTasks(all)))
-	})
+	return files
 }
 
-// hintCat adds the next command to an error.
-func (r *run) hintCat(err error) error {
+// runOrRanges loads the one job that the operands name, or makes one of the ranges that they spell.
+func (c *call) runOrRanges() (*run.Run, error) {
+	r, err := c.load.Ranges(c.Args().Slice())
+	switch {
+	case r != nil && c.IsSet("task"):
+		return nil, c.usage("--task needs a job; a range is already the input of one task")
+	case r != nil || err != nil:
+		return r, err
+	case c.NArg() > 1:
+		return nil, c.usage("cat takes one job, or ranges such as PATH:START+LENGTH; a task goes after --task")
+	}
+	in, err := c.load.Open(c.Args().First())
+	if err != nil {
+		return nil, err
+	}
+	if whole, is := in.OtherFile(); is {
+		err := run.Invalidf("%s is not a job; to read an input file, give a range of it", whole.Path)
+		return nil, run.Hint(err, shell.Splittool("cat", shell.Operand(hadoop.RangeText(whole))))
+	}
+	return c.runOf(in, run.NeedSettings)
+}
+
+// hintRecords adds the next command to an error in reading input.
+func (c *call) hintRecords(err error) error {
 	if notChosen, ok := errors.AsType[*store.NotChosenError](err); ok {
 		err = fmt.Errorf("%w. Allow it as below, or put a local copy or another address after the =", err)
-		return hinted{err, r.again("--map-path", notChosen.Mapping())}
+		return run.Hint(err, c.again("--map-path", notChosen.Mapping()))
 	}
-	if noFiles, ok := errors.AsType[*cat.NoFilesError](err); ok {
-		return hinted{err, r.sameJob(r.Args().First()).Command("dump", "--task", strconv.Itoa(noFiles.Task))}
-	}
-	if is[*cat.ChangedError](err) {
-		return hinted{invalid{err}, r.again("--force")}
-	}
-	if is[*record.Error](err) {
-		return invalid{err}
+	if is[*records.ChangedError](err) {
+		return run.Hint(run.Invalid{Err: err}, c.again("--force"))
 	}
 	return err
 }

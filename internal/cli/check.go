@@ -1,10 +1,8 @@
 package cli
 
 import (
-	"io"
-
-	"splittool/internal/check"
-	"splittool/internal/render"
+	"splittool/internal/run"
+	"splittool/internal/store"
 )
 
 func checkCommand() command {
@@ -12,7 +10,8 @@ func checkCommand() command {
 		name:     "check",
 		summary:  "say what is wrong with staging directories, and what to do",
 		operands: "INPUT...",
-		about: "Checks both files against each other, their .crc sidecars, job.xml and the staged jars.\n" +
+		about: "Checks a job by its split files or, if it has ended, by its history and logs.\n" +
+			"Checks both files against each other, their .crc sidecars, job.xml and the staged jars.\n" +
 			"An error means that Hadoop fails or silently reads other input, and gives exit status 1.\n" +
 			"A warning means that the job runs but something is probably wrong.",
 		examples: []string{
@@ -22,64 +21,51 @@ func checkCommand() command {
 		formats: []string{"text", "json"},
 		flags: inputFlags(
 			boolFlag("strict", "exit with status 1 for warnings too"),
-			boolFlag("inputs", "also look for input files that are gone, changed or in no split"),
-			mapPathFlag()),
+			boolFlag("inputs", "also look for input files that are gone, changed or in no split")),
 		run: runCheck,
 	}
 }
 
-func runCheck(r *run) error {
+func runCheck(c *call) error {
 	collectEagerly(3)
-	var opts check.Options
-	if r.Bool("inputs") {
-		var err error
-		opts.Inputs, err = r.chosen()
-		if err != nil {
-			return err
-		}
-	} else if r.IsSet("map-path") {
-		return r.usage("--map-path has an effect only with --inputs")
-	}
-	var reports []*check.Report
+	var verdicts []*run.Verdict
 	worst := exitOK
 	var writeErr error
-	for _, operand := range r.Args().Slice() {
-		report, err := r.check(operand, opts)
-		if is[usageError](err) {
-			return err
-		}
+	for _, operand := range c.Args().Slice() {
+		r, found, err := c.check(operand)
 		if err != nil {
-			worst = max(worst, r.report(err)) // and on to the next input
-			reports = append(reports, check.Unreadable(r.hide(operand), r.hide(message(err))))
+			worst = max(worst, c.report(err)) // and on to the next input
+			unreadable := run.Finding{Code: "unreadable", Severity: run.Error, Message: message(err)}
+			verdicts = append(verdicts, &run.Verdict{Input: operand, Findings: []run.Finding{unreadable}})
 			continue
 		}
-		if !r.showSecrets {
-			report.Input = r.hide(report.Input)
-			render.HideSecrets(report.Findings)
-		}
-		if report.Count(render.Error) > 0 || r.Bool("strict") && report.Count(render.Warning) > 0 {
+		if found.Count(run.Error) > 0 || c.Bool("strict") && found.Count(run.Warning) > 0 {
 			worst = max(worst, exitInvalid)
 		}
-		if r.format == "text" && writeErr == nil {
-			if n := len(reports); n > 0 && len(reports[n-1].Findings)+len(report.Findings) > 0 {
-				_, _ = io.WriteString(r.out, "\n")
+		if c.format == "text" && writeErr == nil {
+			if n := len(verdicts); n > 0 && len(verdicts[n-1].Findings)+len(found.Findings) > 0 {
+				_ = c.out.Print("\n")
 			}
-			writeErr = report.WriteText(r.out, r.width, r.paint)
+			writeErr = c.out.Verdict(found, r.Words)
 		}
-		report.Conf = nil // many are kept
-		reports = append(reports, report)
+		verdicts = append(verdicts, new(*found)) // a copy, so that the run can be freed
 	}
-	if r.format == "json" {
-		writeErr = render.WriteJSON(r.out, map[string]any{"jobs": reports})
+	if c.format == "json" {
+		writeErr = c.out.JSON(map[string]any{"jobs": verdicts})
 	}
 	return verdict(worst, writeErr)
 }
 
-func (r *run) check(operand string, opts check.Options) (*check.Report, error) {
-	j, err := r.open(operand)
+func (c *call) check(operand string) (*run.Run, *run.Verdict, error) {
+	r, err := c.run(operand, run.NeedSplits)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	defer r.progress.clear()
-	return check.Run(j, opts)
+	var inputs *store.Chosen
+	if c.Bool("inputs") {
+		inputs = c.load.Engine.From
+	}
+	defer c.progress.clear()
+	found, err := r.Check(inputs)
+	return r, found, err
 }

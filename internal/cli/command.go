@@ -24,22 +24,22 @@ type command struct {
 	examples []string
 	formats  []string // the first is the default; these add --format and --json
 	flags    []cli.Flag
-	run      func(*run) error
+	run      func(*call) error
 	plain    bool // reads no input, so takes no shared flags
 }
 
 var colorChoices = []string{"auto", "always", "never"}
 
-func (c command) allFlags() []cli.Flag {
+func (cmd command) allFlags() []cli.Flag {
 	var flags []cli.Flag
-	if c.formats != nil {
-		usage := "`FORMAT`: " + strings.Join(c.formats, ", ")
+	if cmd.formats != nil {
+		usage := "`FORMAT`: " + strings.Join(cmd.formats, ", ")
 		flags = append(flags,
-			&cli.StringFlag{Name: "format", Aliases: []string{"f"}, Value: c.formats[0], Usage: usage},
+			&cli.StringFlag{Name: "format", Aliases: []string{"f"}, Value: cmd.formats[0], Usage: usage},
 			boolFlag("json", "short for --format json"))
 	}
-	flags = append(flags, c.flags...)
-	if c.plain {
+	flags = append(flags, cmd.flags...)
+	if cmd.plain {
 		return flags
 	}
 	timeout := store.DefaultTimeout.String()
@@ -51,91 +51,94 @@ func (c command) allFlags() []cli.Flag {
 		&cli.StringFlag{Name: "s3-endpoint", Usage: "read s3:// and s3a:// from the server at `URL`"})
 }
 
-func (c command) build(r *run) *cli.Command {
+func (cmd command) build(c *call) *cli.Command {
 	return &cli.Command{
-		Name:     c.name,
-		Flags:    c.allFlags(),
+		Name:     cmd.name,
+		Flags:    cmd.allFlags(),
 		HideHelp: true,
 		OnUsageError: func(_ *cli.Context, err error, _ bool) error {
-			return usageError{c.name + " ", err}
+			return usageError{cmd.name + " ", err}
 		},
 		Action: func(ctx *cli.Context) error {
-			r.Context = ctx
-			if err := c.prepare(r); err != nil {
+			c.Context = ctx
+			if err := cmd.prepare(c); err != nil {
 				return err
 			}
-			return c.run(r)
+			return cmd.run(c)
 		},
 	}
 }
 
 // prepare checks the shared flags, and then the operands, one of which a flag may have swallowed.
-func (c command) prepare(r *run) error {
-	if !c.plain {
-		if err := c.takeSharedFlags(r); err != nil {
+func (cmd command) prepare(c *call) error {
+	if !cmd.plain {
+		if err := cmd.takeSharedFlags(c); err != nil {
 			return err
 		}
 	}
-	want := len(strings.Fields(c.operands))
+	want := len(strings.Fields(cmd.operands))
 	given := fmt.Sprintf("%s takes %s, but was given %s",
-		c.name, cmp.Or(c.operands, "no operand"), render.Count(r.NArg(), "operand"))
-	surplus := r.NArg() > want && !strings.Contains(c.operands, "...")
-	want -= strings.Count(c.operands, "[") // those may be left out
+		cmd.name, cmp.Or(cmd.operands, "no operand"), render.Count(c.NArg(), "operand"))
+	surplus := c.NArg() > want && !strings.Contains(cmd.operands, "...")
+	want -= strings.Count(cmd.operands, "[") // those may be left out
 	switch {
-	case surplus && c.surplus != "":
-		return r.usage("%s: %s", given, c.surplus)
-	case surplus || r.NArg() < want:
-		return r.usage("%s", given)
-	case slices.Contains(r.Args().Slice(), ""):
-		return r.usage("an operand is empty")
+	case surplus && cmd.surplus != "":
+		return c.usage("%s: %s", given, cmd.surplus)
+	case surplus || c.NArg() < want:
+		return c.usage("%s", given)
+	case slices.Contains(c.Args().Slice(), ""):
+		return c.usage("an operand is empty")
 	}
 	return nil
 }
 
-func (c command) takeSharedFlags(r *run) error {
-	if err := cmp.Or(c.takeFormat(r), r.takeStoreFlags()); err != nil {
+func (cmd command) takeSharedFlags(c *call) error {
+	if err := cmp.Or(cmd.takeFormat(c), c.takeStoreFlags()); err != nil {
 		return err
 	}
-	r.showSecrets = r.Bool("show-secrets")
-	width, err := r.positive("width")
+	c.out.Screen.Open, c.err.Screen.Open = c.Bool("show-secrets"), c.Bool("show-secrets")
+	width, err := c.positive("width")
 	if err == nil {
-		err = r.setUpTerminal(strings.ToLower(r.String("color")))
+		err = c.setUpTerminal(strings.ToLower(c.String("color")))
 	}
-	r.width = cmp.Or(width, r.width)
+	c.out.Width = cmp.Or(width, c.out.Width)
+	if err == nil {
+		c.load, err = c.loader()
+	}
 	return err
 }
 
-func (c command) takeFormat(r *run) error {
-	r.format = strings.ToLower(r.String("format"))
-	if r.Bool("json") {
-		if r.IsSet("format") && r.format != "json" {
-			return r.usage("--json contradicts --format %s", r.format)
+func (cmd command) takeFormat(c *call) error {
+	c.format = strings.ToLower(c.String("format"))
+	if c.Bool("json") {
+		if c.IsSet("format") && c.format != "json" {
+			return c.usage("--json contradicts --format %s", c.format)
 		}
-		r.format = "json"
+		c.format = "json"
 	}
 	switch {
-	case c.formats == nil:
-	case r.format == "text", r.format == "table": // either word means the format for people
-		r.format = c.formats[0]
-	case !slices.Contains(c.formats, r.format):
-		return r.usage("--format: expected one of %s, found %q", strings.Join(c.formats, ", "), r.format)
+	case cmd.formats == nil:
+	case c.format == "text", c.format == "table": // either word means the format for people
+		c.format = cmd.formats[0]
+	case !slices.Contains(cmd.formats, c.format):
+		return c.usage("--format: expected one of %s, found %q", strings.Join(cmd.formats, ", "), c.format)
 	}
 	return nil
 }
 
 // takeStoreFlags puts the flags into the context, where package store finds them.
-func (r *run) takeStoreFlags() error {
-	timeout, err := time.ParseDuration(r.String("timeout"))
+func (c *call) takeStoreFlags() error {
+	timeout, err := time.ParseDuration(c.String("timeout"))
 	if err != nil || timeout <= 0 {
-		return r.usage("--timeout: expected a time with its unit, such as 30s, found %q", r.String("timeout"))
+		return c.usage("--timeout: expected a time with its unit, such as 30s, found %q", c.String("timeout"))
 	}
-	r.Context.Context = store.WithTimeout(r.Context.Context, timeout)
-	if !r.IsSet("s3-endpoint") {
+	c.Context.Context = store.WithTimeout(c.Context.Context, timeout)
+	if !c.IsSet("s3-endpoint") {
 		return nil
 	}
-	r.Context.Context, err = store.WithS3Endpoint(r.Context.Context, r.String("s3-endpoint"))
+	c.Context.Context, err = store.WithS3Endpoint(c.Context.Context, c.String("s3-endpoint"))
 	if err != nil {
-		return r.usage("--s3-endpoint: %v", err)
+		return c.usage("--s3-endpoint: %v", err)
 	}
 	return nil
 }
@@ -150,14 +153,14 @@ func listFlag(name, usage string) cli.Flag {
 
 // positive returns a string flag's value as a decimal number above zero, or 0 if it has none.
 // An int flag would take 010 for 8.
-func (r *run) positive(name string) (int, error) {
-	n, err := strconv.Atoi(r.String(name))
-	if r.IsSet(name) && (err != nil || n <= 0) {
-		return 0, r.usage("--%s: expected a number above zero, found %q", name, r.String(name))
+func (c *call) positive(name string) (int, error) {
+	n, err := strconv.Atoi(c.String(name))
+	if c.IsSet(name) && (err != nil || n <= 0) {
+		return 0, c.usage("--%s: expected a number above zero, found %q", name, c.String(name))
 	}
 	return n, nil
 }
 
-func (r *run) usage(format string, args ...any) error {
-	return usageError{r.Command.Name + " ", fmt.Errorf(format, args...)}
+func (c *call) usage(format string, args ...any) error {
+	return usageError{c.Command.Name + " ", fmt.Errorf(format, args...)}
 }

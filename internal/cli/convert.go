@@ -10,13 +10,15 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"splittool/convert"
+	"splittool/dump"
 	"splittool/format"
 	"splittool/internal/conf"
-	"splittool/internal/job"
+	"splittool/internal/load"
+	"splittool/internal/mapreduce/staging/repair"
 	"splittool/internal/opened"
 	"splittool/internal/output"
 	"splittool/internal/render"
-	"splittool/internal/repair"
+	"splittool/internal/run"
 	"splittool/internal/store"
 )
 
@@ -35,7 +37,7 @@ func convertCommand() command {
 			"convert . | jq 'del(.splits[0])' | splittool convert - -o shorter",
 		},
 		flags: inputFlags(append(outputFlags("write to `PATH`: a file for JSON, a directory for split files"),
-			logsFlag(), mapPathFlag())...),
+			taskFlag())...),
 		run: runConvert,
 	}
 }
@@ -48,10 +50,10 @@ func outputFlags(usage string) []cli.Flag {
 }
 
 // output returns where -o says to write. Its path is empty for standard output.
-func (r *run) output() (output.Output, error) {
-	out := output.Output{Path: r.String("output"), Overwrite: r.Bool("overwrite")}
+func (c *call) output() (output.Output, error) {
+	out := output.Output{Path: c.String("output"), Overwrite: c.Bool("overwrite")}
 	if store.IsURL(out.Path) {
-		return out, r.usage("output is always local: write to a path, then copy it with hadoop fs -put")
+		return out, c.usage("output is always local: write to a path, then copy it with hadoop fs -put")
 	}
 	if out.Path == "-" {
 		out.Path = ""
@@ -59,59 +61,71 @@ func (r *run) output() (output.Output, error) {
 	if out.Path != "" {
 		opened.Start()
 	}
-	if stdin, ok := r.stdin.(*os.File); ok && slices.Contains(r.Args().Slice(), "-") {
+	if stdin, ok := c.stdin.(*os.File); ok && slices.Contains(c.Args().Slice(), "-") {
 		opened.AddFile(stdin)
 	}
 	if left := out.Leftover(); left != "" {
-		r.warn("%s is from a run that was killed, or is still running; delete it once this one is done", left)
+		c.warn("%s is from a run that was killed, or is still running; delete it once this one is done", left)
 	}
 	return out, nil
 }
 
-func runConvert(r *run) error {
-	out, err := r.output()
+func runConvert(c *call) error {
+	out, err := c.output()
 	if err != nil {
 		return err
 	}
-	j, err := r.orFinished(r.Args().First(), r.find)
+	in, err := c.load.Open(c.Args().First())
 	if err != nil {
 		return err
 	}
-	if j.Document != nil {
-		return r.fromJSON(j, out)
+	if in.IsDocument() && c.IsSet("task") {
+		return c.usage("--task picks the splits that go into a document, and %s is one already", c.Args().First())
+	} else if in.IsDocument() {
+		return c.build(in, out)
+	}
+	r, err := c.runOf(in, run.NeedSplits)
+	if err != nil {
+		return err
+	}
+	p, err := c.pick(r)
+	if err != nil {
+		return err
+	}
+	how := run.How{Form: run.Exact}
+	if p.tasks != nil {
+		how.Form = run.Whole // a part gives other bytes in any case
 	}
 	write := func(w io.Writer) error {
-		return r.read(j, func(src format.Source) error { return convert.ToJSON(w, src) })
+		return c.read(p, how, func(src format.Source) error { return convert.ToJSON(w, p.only(new(dump.Selection)).From(src)) })
 	}
 	if out.Path == "" {
-		return write(r.out)
+		return write(c.out.Out)
 	}
 	err = out.WriteFile(write)
 	if damage, ok := errors.AsType[*format.Error](err); ok && damage.Code != format.BadHeader {
-		r.say("note: ", "nothing was written; without -o, the document has the splits before the damage")
+		c.say("note: ", "nothing was written; without -o, the document has the splits before the damage")
 	}
 	return err
 }
 
-func (r *run) fromJSON(j *job.Job, out output.Output) error {
+func (c *call) build(in *load.Input, out output.Output) error {
 	if out.Path == "" {
-		return r.usage("%s is JSON, so name a directory for the split files with -o", j.Name)
+		return c.usage("%s is JSON, so name a directory for the split files with -o", in.Name())
 	}
 	var built convert.Result
 	var recounted bool
 	err := out.WriteDir(func(dir string) (err error) {
-		built, err = r.build(j, dir)
-		if err == nil {
+		if built, err = in.Build(dir); err == nil {
 			recounted, err = repair.FitConf(store.Local(out.Path), dir, built.Splits)
 		}
 		return err
 	})
 	if err == nil && recounted {
-		r.say("note: ", fmt.Sprintf("the job.xml in %s now has %s=%d, to fit these splits",
-			out.Path, conf.KeyMaps, built.Splits))
+		c.say("note: ", fmt.Sprintf("the job.xml in %s now has %s=%d, to fit these splits", out.Path, conf.KeyMaps, built.Splits))
 	}
-	if err == nil && r.errWidth > 0 {
-		r.say("", "Wrote "+render.Some(built.Files, 0)+" with "+render.Count(built.Splits, "split")+" to "+out.Path)
+	if err == nil && c.err.Width > 0 {
+		c.say("", "Wrote "+render.Some(built.Files, 0)+" with "+render.Count(built.Splits, "split")+" to "+out.Path)
 	}
 	return err
 }

@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"splittool/format"
-	"splittool/internal/diff"
-	"splittool/internal/render"
+	"splittool/internal/diagnose/diff"
+	"splittool/internal/run"
 )
 
 func diffCommand() command {
@@ -15,24 +15,23 @@ func diffCommand() command {
 		operands: "A B",
 		about: "Reports files added, removed, grown or cut differently, and changed classes and split settings.\n" +
 			"Either side may be a JSON document. As with diff(1), the exit status is 0 for no difference,\n" +
-			"1 for some, and 2 if the two could not be compared.\n" +
-			"For a finished job whose logs lie elsewhere, compare the document that convert --logs writes.",
+			"1 for some, and 2 if the two could not be compared.",
 		examples: []string{
 			"diff job_1766620800000_0002 job_1766620800000_0009",
 			"diff . edited.json --hosts",
 		},
 		formats: []string{"text", "json"},
-		flags:   inputFlags(boolFlag("hosts", "compare hosts too, which differ between any two runs"), mapPathFlag()),
+		flags:   inputFlags(boolFlag("hosts", "compare hosts too, which differ between any two runs")),
 		run:     runDiff,
 	}
 }
 
-func runDiff(r *run) error {
+func runDiff(c *call) error {
 	collectEagerly(5) // this is cheap: what is kept of the splits has no pointers
-	comparison := diff.New(diff.Options{Hosts: r.Bool("hosts"), ShowSecrets: r.showSecrets})
+	comparison := diff.New(diff.Options{Hosts: c.Bool("hosts"), Screen: c.out.Screen})
 	for i, side := range []*diff.Side{comparison.A, comparison.B} {
-		if err := r.readSide(r.Args().Get(i), side); err != nil {
-			r.report(err)
+		if err := c.readSide(c.Args().Get(i), side); err != nil {
+			c.report(err)
 			return status(exitCannotRun) // 1 would pass for a difference
 		}
 	}
@@ -40,31 +39,29 @@ func runDiff(r *run) error {
 	if a.HasSplit != b.HasSplit {
 		return fmt.Errorf("one side has no %s, so what its splits read is unknown", format.SplitFile)
 	}
-	if r.Bool("hosts") && (!a.HasEntries() || !b.HasEntries()) {
-		return r.usage("--hosts needs %s on both sides", format.MetaFile)
+	if c.Bool("hosts") && (!a.HasEntries() || !b.HasEntries()) {
+		return c.usage("--hosts needs %s on both sides", format.MetaFile)
 	}
 	d := comparison.Diff()
 	code := exitInvalid
 	if d.Same {
 		code = exitOK
 	}
-	if r.format == "json" {
-		return verdict(code, render.WriteJSON(r.out, d))
+	if c.format == "json" {
+		return verdict(code, c.out.JSON(d))
 	}
-	return verdict(code, d.WriteText(r.out, r.width, r.paint))
+	return verdict(code, d.WriteText(c.out.Out, c.out.Width, c.out.Paint))
 }
 
-func (r *run) readSide(operand string, side *diff.Side) error {
-	j, err := r.openAny(operand)
+func (c *call) readSide(operand string, side *diff.Side) error {
+	r, err := c.run(operand, run.NeedSettings)
 	if err != nil {
 		return err
 	}
-	if j.Unknown > 0 {
-		return fmt.Errorf("%s cannot be compared: the input of %s is not known", j.Name, render.Count(j.Unknown, "map"))
+	stage := r.InputStage()
+	if stage.Missing > 0 {
+		return fmt.Errorf("%s cannot be compared: the input of %s is not known", r.Given, stage.CountOf(stage.Missing))
 	}
-	side.Conf, err = r.config(j)
-	if err != nil {
-		return err
-	}
-	return r.read(j, side.Read)
+	side.Conf = stage.Settings
+	return c.read(pick{Stage: stage}, run.How{Form: run.Shown}, side.Read)
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 
 	"github.com/urfave/cli/v2"
 
@@ -10,7 +9,7 @@ import (
 	"splittool/dump"
 	"splittool/format"
 	"splittool/internal/render"
-	"splittool/internal/shell"
+	"splittool/internal/run"
 )
 
 func dumpCommand() command {
@@ -26,103 +25,54 @@ func dumpCommand() command {
 			"dump job.splitmetainfo",
 			"dump . --task attempt_1766620800000_0002_m_000003_0",
 			"dump hdfs://nn1:8020/staging/etl/.staging/job_1766620800000_0002 --path '*.gz'",
-			"dump . --format jsonl | jq -r '.inputs[].path'",
+			"dump . --format jsonl | jq -c '.inputs[].path'",
 		},
 		formats: []string{"table", "json", "jsonl", "csv", "hex"},
-		flags: inputFlags(append([]cli.Flag{
+		flags: inputFlags(
 			taskFlag(),
 			listFlag("path", "only splits that read a path matching `GLOB`, or a PATH:START+LENGTH"),
 			&cli.StringFlag{Name: "byte", Usage: "with --path, only the split whose range holds the byte at `OFFSET`"},
 			listFlag("host", "only splits that prefer `HOST`"),
 			&cli.StringFlag{Name: "limit", Usage: "at most `N` splits"},
-		}, finishedFlags()...)...),
+		),
 		run: runDump,
 	}
 }
 
-func runDump(r *run) error {
-	sel, err := r.selection()
-	if err != nil {
-		return err
-	}
-	j, err := r.openAny(r.Args().First())
-	if err != nil {
-		return err
-	}
-	if j.Split == nil && j.Meta != nil && r.IsSet("path") {
-		return r.usage("--path needs %s, which has the paths", format.SplitFile)
-	}
-	if err := r.refuseOtherJob(j.ID); err != nil {
-		return err
-	}
-	opts := dump.Options{Width: r.width, Color: bool(r.paint), Expand: r.tasks() != nil, ShowSecrets: r.showSecrets}
-	if j.Recalled != nil {
-		opts.Title = render.Printable(j.Name) + ", without its split files"
-	}
-	opts.Copies = (&copier{run: r, job: j}).copies
-	sel.Copies = opts.Copies
-	if r.IsSet("path") {
-		opts.Show = sel.MatchRange
-	}
-	err = r.readOnly(j, sel.MatchTask, func(all format.Source) error {
-		header, err := all.Header()
-		if err == nil && !header.HasEntries() && r.IsSet("host") {
-			return r.usage("--host needs %s, which has the hosts", format.MetaFile)
-		}
-		src := &watched{Source: sel.From(r.withTasks(all))}
-		err = r.show(src, opts)
-		switch {
-		case err != nil || src.Source == all:
-		case !src.gaveAny:
-			r.say("note: ", "no split matches the selection")
-		case r.IsSet("byte"):
-			r.say("note: ", "a map reads whole records, so the first bytes of a range may go to the map before it; "+
-				"cat --offsets tells")
-		}
-		return err
-	})
-	damage, ok := errors.AsType[*format.Error](err)
-	if ok && len(j.Files()) == 2 && !j.Alone && damage.File == j.Meta.Name {
-		err = hinted{err, shell.Splittool("dump", shell.Operand(j.Split.Name), "--alone")}
-	}
-	return err
-}
-
-func (r *run) show(src format.Source, opts dump.Options) error {
-	switch r.format {
+func (c *call) show(src format.Source, opts dump.Options) error {
+	switch c.format {
 	case "json":
-		return convert.ToJSON(r.out, src)
+		return convert.ToJSON(c.out.Out, src)
 	case "jsonl":
-		return dump.JSONLWith(r.out, src, opts)
+		return dump.JSONLWith(c.out.Out, src, opts)
 	case "csv":
-		return dump.CSV(r.out, src, opts)
+		return dump.CSV(c.out.Out, src, opts)
 	case "hex":
-		return dump.Hex(r.out, src, opts)
+		return dump.Hex(c.out.Out, src, opts)
 	}
-	return dump.Table(r.out, src, opts)
+	return dump.Table(c.out.Out, src, opts)
 }
 
-func (r *run) selection() (*dump.Selection, error) {
+func (c *call) selection() (*dump.Selection, error) {
 	sel := new(dump.Selection)
 	var err error
-	sel.Limit, err = r.positive("limit")
+	sel.Limit, err = c.positive("limit")
 	add := func(flag string, add func(string) error) {
-		for _, value := range r.StringSlice(flag) {
+		for _, value := range c.StringSlice(flag) {
 			if problem := add(value); problem != nil {
-				err = cmp.Or(err, r.usage("--%s: %v", flag, problem))
+				err = cmp.Or(err, c.usage("--%s: %v", flag, problem))
 			}
 		}
 	}
-	err = cmp.Or(err, r.addTasks(sel.AddTasks))
 	add("path", sel.AddPath)
 	add("host", sel.AddHost)
-	if r.IsSet("byte") && err == nil {
-		offset, err := r.bytes("byte")
+	if c.IsSet("byte") && err == nil {
+		offset, err := c.bytes("byte")
 		if err != nil {
 			return nil, err
 		}
-		if !r.IsSet("path") {
-			return nil, r.usage("--byte needs --path, to say of which file")
+		if !c.IsSet("path") {
+			return nil, c.usage("--byte needs --path, to say of which file")
 		}
 		sel.AddByte(offset)
 	}
@@ -138,4 +88,63 @@ func (w *watched) Next() (*format.Split, error) {
 	s, err := w.Source.Next()
 	w.gaveAny = w.gaveAny || err == nil
 	return s, err
+}
+
+func runDump(c *call) error {
+	sel, err := c.selection()
+	if err != nil {
+		return err
+	}
+	r, err := c.run(c.Args().First(), run.NeedSplits)
+	if err != nil {
+		return err
+	}
+	p, err := c.pick(r)
+	if err != nil {
+		return err
+	}
+	opts := c.out.DumpOptions()
+	opts.Expand, opts.Title, opts.Copies = p.tasks != nil, render.Printable(p.Title), c.copies(p.Stage)
+	if sel.Copies = opts.Copies; c.IsSet("path") {
+		opts.Show = sel.MatchRange
+	}
+	form := cmp.Or(map[string]run.Form{"hex": run.Annotated, "json": run.Whole}[c.format], run.Shown)
+	return c.read(p, run.How{Form: form}, func(all format.Source) error {
+		switch header, err := all.Header(); {
+		case err == nil && !header.HasEntries() && c.IsSet("host"):
+			return c.usage("--host needs %s, which has the hosts", format.MetaFile)
+		case err == nil && !header.HasSplit && c.IsSet("path"):
+			return c.usage("--path needs %s, which has the paths", format.SplitFile)
+		}
+		src := &watched{Source: p.only(sel).From(all)}
+		err := c.show(src, opts)
+		switch {
+		case err != nil || src.Source == all:
+		case !src.gaveAny:
+			c.say("note: ", "no split matches the selection")
+		case c.IsSet("byte"):
+			c.say("note: ", "a task reads whole records, so the first bytes of a range may go to the task before it; "+
+				"cat --offsets tells")
+		}
+		return err
+	})
+}
+
+// copies tells dump which files a stage's ranges only list. It says once that they do, or why those are not known.
+func (c *call) copies(stage *run.Stage) dump.Copies {
+	if stage.Copies == nil {
+		return nil
+	}
+	var told, warned bool
+	return func(s *format.Split) ([]format.Range, bool) {
+		files, listed, err := stage.Copies(s)
+		if err != nil && !warned {
+			c.say("note: ", "these are ranges of a list of files, and "+err.Error())
+			warned = true
+		} else if listed && err == nil && !told && c.format == "table" {
+			c.say("note: ", "the splits are ranges of a list of files, so the rows are the files that each task copies")
+			told = true
+		}
+		return files, listed && err == nil
+	}
 }

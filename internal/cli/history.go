@@ -2,12 +2,11 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 
-	"github.com/urfave/cli/v2"
-
-	"splittool/internal/history"
-	"splittool/internal/history/lookup"
-	"splittool/internal/shell"
+	"splittool/internal/diagnose"
+	"splittool/internal/run"
+	"splittool/internal/view"
 )
 
 func historyCommand() command {
@@ -24,40 +23,26 @@ func historyCommand() command {
 			"history application_1766620800000_0007 --json | jq '.causes[].command'",
 		},
 		formats: []string{"text", "json", "csv"},
-		flags:   layoutFlags(append([]cli.Flag{taskFlag()}, finishedFlags()...)...),
+		flags:   inputFlags(taskFlag()),
 		run:     runHistory,
 	}
 }
 
-func runHistory(r *run) error {
-	view := history.View{Width: r.width, Paint: r.paint, ShowSecrets: r.showSecrets}
-	if err := r.addTasks(view.AddTasks); err != nil {
-		return err
-	}
-	operand := r.Args().First()
-	found, err := r.lookUp(operand)
-	if is[*lookup.NotFoundError](err) && found.Staging != nil {
-		return hinted{err, shell.Splittool("check", found.Staging.String())}
-	}
+func runHistory(c *call) error {
+	r, err := c.run(c.Args().First(), run.NeedAttempts)
 	if err != nil {
 		return err
 	}
-	h, damage := r.history(operand, found)
-	if h == nil {
-		return damage
-	}
-	if err := cmp.Or(r.refuseOtherJob(func() string { return h.ID }), view.Within(h)); err != nil {
+	chosen, err := c.selected(r)
+	if err != nil {
 		return err
+	} else if chosen != nil && view.Rows(r, chosen) == nil {
+		return errors.New("nothing that is left of the job names that task")
 	}
-	h.Explain()
-	r.progress.clear()
-	switch r.format {
-	case "json":
-		err = view.WriteJSON(r.out, h)
-	case "csv":
-		err = view.WriteCSV(r.out, h)
-	default:
-		err = view.WriteText(r.out, h)
+	d := diagnose.Of(r, c.out.Input)
+	c.progress.clear()
+	write := map[string]func(*diagnose.Diagnosis, run.Selection) error{
+		"text": c.out.History, "json": c.out.HistoryJSON, "csv": c.out.HistoryCSV,
 	}
-	return cmp.Or(err, damage)
+	return cmp.Or(write[c.format](d, chosen), r.Damage)
 }

@@ -21,22 +21,22 @@ func layoutFlags(own ...cli.Flag) []cli.Flag {
 }
 
 // classes gathers the layouts of --layout-file and --layout.
-func (r *run) classes() (*format.Classes, error) {
-	if r.layouts != nil {
-		return r.layouts, nil
+func (c *call) classes() (*format.Classes, error) {
+	if c.layouts != nil {
+		return c.layouts, nil
 	}
 	classes := new(format.Classes)
-	for _, name := range r.StringSlice("layout-file") {
-		if err := r.defineFrom(classes, name); err != nil {
+	for _, name := range c.StringSlice("layout-file") {
+		if err := c.defineFrom(classes, name); err != nil {
 			return nil, err
 		}
 	}
-	for _, spec := range r.StringSlice("layout") {
+	for _, spec := range c.StringSlice("layout") {
 		if err := define(classes, spec); err != nil {
-			return nil, r.usage("--layout: %v", err)
+			return nil, c.usage("--layout: %v", err)
 		}
 	}
-	r.layouts = classes
+	c.layouts = classes
 	return classes, nil
 }
 
@@ -49,7 +49,7 @@ func define(classes *format.Classes, spec string) error {
 }
 
 // defineFrom reads a file of layouts, each of which may go on over several lines. # starts a comment.
-func (r *run) defineFrom(classes *format.Classes, name string) error {
+func (c *call) defineFrom(classes *format.Classes, name string) error {
 	const limit = 1 << 20
 	file, err := opened.Open(name)
 	if err != nil {
@@ -60,7 +60,7 @@ func (r *run) defineFrom(classes *format.Classes, name string) error {
 	if err != nil {
 		return err
 	} else if len(data) > limit {
-		return r.usage("%s: over the limit of %s for a file of layouts", name, render.Size(limit))
+		return c.usage("%s: over the limit of %s for a file of layouts", name, render.Size(limit))
 	}
 	content := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))
 	content = regexp.MustCompile(`#.*`).ReplaceAllString(content, "")
@@ -69,7 +69,7 @@ func (r *run) defineFrom(classes *format.Classes, name string) error {
 	for _, next := range starts {
 		if spec := strings.TrimSpace(content[from:next[0]]); spec != "" {
 			if err := define(classes, spec); err != nil {
-				return r.usage("%s, line %d: %v", name, 1+strings.Count(content[:from], "\n"), err)
+				return c.usage("%s, line %d: %v", name, 1+strings.Count(content[:from], "\n"), err)
 			}
 		}
 		from = next[0]

@@ -6,18 +6,18 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"splittool/internal/list"
-	"splittool/internal/store"
+	"splittool/internal/mapreduce/staging/list"
 )
 
 func listCommand() command {
 	return command{
 		name:     "list",
 		summary:  "survey the jobs left in a staging area",
-		operands: "ROOT",
+		operands: "[ROOT]",
 		about: "ROOT is a .staging directory, or a staging root with a directory for each user. Shows each\n" +
 			"job's age, size, splits and health, and the likely reason that it is still there. Warns of\n" +
-			"a .staging directory with the wrong owner. Nothing is changed or deleted.",
+			"a .staging directory with the wrong owner. Nothing is changed or deleted.\n" +
+			"Without ROOT, it looks in the staging root of your Hadoop configuration.",
 		examples: []string{
 			"list hdfs:///tmp/hadoop-yarn/staging",
 			"list hdfs:///user --job application_1766620800000_0002",
@@ -34,66 +34,66 @@ func listCommand() command {
 	}
 }
 
-func runList(r *run) error {
-	survey, err := r.survey()
+func runList(c *call) error {
+	survey, err := c.survey()
 	if err != nil {
 		return err
 	}
-	root, err := store.Locate(r.Context.Context, r.Args().First())
+	root, err := c.load.StagingRoot(c.Args().First())
 	if err != nil {
 		return err
 	}
-	sum, err := survey.Write(r.out, root, list.Options{Format: r.format, Width: r.width, Paint: r.paint})
+	sum, err := survey.Write(c.out.Out, root, list.Options{Format: c.format, Width: c.out.Width, Paint: c.out.Paint})
 	if closedPipe(err) || err != nil && sum.Totals.Jobs == 0 {
 		return err
 	}
 	for _, m := range sum.Messages() {
 		if m.Warning {
-			r.warn("%s", m.Text)
+			c.warn("%s", m.Text)
 		} else {
-			r.say("note: ", m.Text)
+			c.say("note: ", m.Text)
 		}
-		r.hint(m.Command)
+		c.err.Hint(m.Command)
 	}
 	return err
 }
 
 // survey reads the flags.
-func (r *run) survey() (*list.Survey, error) {
+func (c *call) survey() (*list.Survey, error) {
 	const maxParallel = 1000
-	parallel, parallelErr := r.positive("parallel")
-	classes, classesErr := r.classes()
-	olderThan, olderErr := r.age("older-than")
-	newerThan, newerErr := r.age("newer-than")
+	parallel, parallelErr := c.positive("parallel")
+	classes, classesErr := c.classes()
+	olderThan, olderErr := c.age("older-than")
+	newerThan, newerErr := c.age("newer-than")
 	if err := cmp.Or(parallelErr, classesErr, olderErr, newerErr); err != nil {
 		return nil, err
 	}
-	filter := list.Filter{Users: r.StringSlice("user"), OlderThan: olderThan, NewerThan: newerThan}
-	for _, given := range r.StringSlice("job") {
+	filter := list.Filter{Users: c.StringSlice("user"), OlderThan: olderThan, NewerThan: newerThan}
+	for _, given := range c.StringSlice("job") {
 		id, err := list.JobID(given)
 		if err != nil {
-			return nil, r.usage("--job: %v", err)
+			return nil, c.usage("--job: %v", err)
 		}
 		filter.IDs = append(filter.IDs, id)
 	}
 	return &list.Survey{
-		Filter:      filter,
-		Now:         time.Now(),
-		Parallel:    min(parallel, maxParallel),
-		Classes:     classes,
-		ShowSecrets: r.showSecrets,
-		Progress:    func(stage string, done, total int) { r.progress.set(stage, int64(done), int64(total), false) },
+		Filter:   filter,
+		Now:      time.Now(),
+		Parallel: min(parallel, maxParallel),
+		Classes:  classes,
+		Screen:   c.out.Screen,
+		Progress: func(stage string, done, total int) { c.progress.set(stage, int64(done), int64(total), false) },
 	}, nil
 }
 
 // age returns a flag's value, or 0 if it has none.
-func (r *run) age(flag string) (time.Duration, error) {
-	if !r.IsSet(flag) {
+func (c *call) age(flag string) (time.Duration, error) {
+	if !c.IsSet(flag) {
 		return 0, nil
 	}
-	age, err := list.ParseAge(r.String(flag))
+	age, err := list.ParseAge(c.String(flag))
 	if err != nil {
-		return 0, r.usage("--%s: %v", flag, err)
+		return 0, c.usage("--%s: %v", flag, err)
 	}
 	return age, nil
 }

@@ -40,9 +40,9 @@ func (o option) Spelled() string {
 // TakesPath reports whether the option's value is completed from the file system.
 func (o option) TakesPath() bool { return o.Value == "PATH" || o.Value == "DIR" || o.Value == "FILE" }
 
-func (c command) manual() manual {
-	m := manual{Name: c.name, Summary: c.summary, Operands: c.operands, About: c.about, Examples: c.examples}
-	for _, flag := range c.allFlags() {
+func (cmd command) manual() manual {
+	m := manual{Name: cmd.name, Summary: cmd.summary, Operands: cmd.operands, About: cmd.about, Examples: cmd.examples}
+	for _, flag := range cmd.allFlags() {
 		doc := flag.(cli.DocGenerationFlag)
 		o := option{Long: flag.Names()[0], Usage: strings.ReplaceAll(doc.GetUsage(), "`", "")}
 		if names := flag.Names(); len(names) > 1 {
@@ -51,7 +51,7 @@ func (c command) manual() manual {
 		if quoted := strings.Split(doc.GetUsage(), "`"); len(quoted) == 3 {
 			o.Value, o.Default = quoted[1], doc.GetValue()
 		}
-		o.Choices = map[string][]string{"format": c.formats, "color": colorChoices}[o.Long]
+		o.Choices = map[string][]string{"format": cmd.formats, "color": colorChoices}[o.Long]
 		m.Options = append(m.Options, o)
 	}
 	return m
@@ -68,15 +68,15 @@ func programManual() manual {
 	}
 	for _, g := range groups() {
 		first := len(m.Commands)
-		for _, c := range g.commands {
-			m.Commands = append(m.Commands, c.manual())
+		for _, cmd := range g.commands {
+			m.Commands = append(m.Commands, cmd.manual())
 		}
 		m.Commands[first].Question = g.question
 	}
 	return m
 }
 
-func (r *run) render(name string, m manual) error {
+func (c *call) render(name string, m manual) error {
 	t, err := template.New(name).Funcs(template.FuncMap{
 		"dashed": dashed,
 		"join":   strings.Join,
@@ -87,7 +87,7 @@ func (r *run) render(name string, m manual) error {
 	if err != nil {
 		return err
 	}
-	return t.Execute(r.out, m)
+	return t.Execute(c.out.Out, m)
 }
 
 func completionCommand() command {
@@ -99,12 +99,12 @@ func completionCommand() command {
 		examples: []string{"completion bash > ~/.local/share/bash-completion/completions/splittool",
 			"completion fish | source"},
 		plain: true,
-		run: func(r *run) error {
-			shell := r.Args().First()
+		run: func(c *call) error {
+			shell := c.Args().First()
 			if shell != "bash" && shell != "zsh" && shell != "fish" {
-				return r.usage("expected bash, zsh or fish, found %q", shell)
+				return c.usage("expected bash, zsh or fish, found %q", shell)
 			}
-			return r.render(shell, programManual())
+			return c.render(shell, programManual())
 		},
 	}
 }
@@ -116,6 +116,6 @@ func manCommand() command {
 		about:    "The .deb and .rpm packages install it already.",
 		examples: []string{"man | man -l -"},
 		plain:    true,
-		run:      func(r *run) error { return r.render("man", programManual()) },
+		run:      func(c *call) error { return c.render("man", programManual()) },
 	}
 }

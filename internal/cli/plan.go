@@ -1,16 +1,11 @@
 package cli
 
 import (
-	"fmt"
-	"io"
 	"strconv"
 	"strings"
 
-	"splittool/format"
-	"splittool/internal/job"
 	"splittool/internal/plan"
-	"splittool/internal/plan/read"
-	"splittool/internal/plan/write"
+	"splittool/internal/run"
 )
 
 func planCommand() command {
@@ -34,83 +29,59 @@ func planCommand() command {
 		formats: []string{"text", "json", "dot", "mermaid"},
 		flags: inputFlags(
 			boolFlag("tasks", "list each task with its split and preferred hosts"),
-			listFlag("splits", "give a lineage's input RDD real splits: `RDD=INPUT`"),
-			logsFlag(), mapPathFlag()),
+			listFlag("splits", "give a lineage's input RDD real splits: `RDD=INPUT`")),
 		run: runPlan,
 	}
 }
 
-var planWriters = map[string]func(io.Writer, *plan.Plan, write.Style) error{
-	"text": write.Text, "json": write.JSON, "dot": write.DOT, "mermaid": write.Mermaid,
-}
-
-func runPlan(r *run) error {
-	style := write.Style{Tasks: r.Bool("tasks"), Paint: r.paint, Width: r.width}
-	if style.Tasks && r.format != "text" && r.format != "json" {
-		return r.usage("--tasks needs --format text or json")
+func runPlan(c *call) error {
+	listsTasks := c.Bool("tasks")
+	if listsTasks && c.format != "text" && c.format != "json" {
+		return c.usage("--tasks needs --format text or json")
 	}
-	j, err := r.orFinished(r.Args().First(), r.find)
+	in, err := c.load.Open(c.Args().First())
 	if err != nil {
 		return err
 	}
-	opts := plan.Options{Tasks: style.Tasks || r.format == "json", ShowSecrets: r.showSecrets}
-	opts.Splits, err = r.rddSplits(opts)
-	if err != nil {
+	opts := plan.Options{Tasks: listsTasks || c.format == "json", Describe: c.out.Reads}
+	if opts.Splits, err = c.rddSplits(opts); err != nil {
 		return err
 	}
-	watch := func(size int64, in io.Reader) io.Reader { return r.progress.watch("reading", size, in) }
-	p, err := read.Input(j, opts, r.readOrBuild, watch)
+	p, remarks, err := in.Plan(opts)
+	c.remark(remarks...)
 	if p != nil {
-		if err := planWriters[r.format](r.out, p, style); err != nil {
+		if err := c.out.Plan(p, c.format, listsTasks); err != nil {
 			return err
 		}
 		for _, warning := range p.Warnings {
-			r.warn("%s: %s", j.Name, warning)
+			c.warn("%s: %s", in.Name(), warning)
 		}
 	}
-	switch {
-	case is[plan.OptionError](err):
-		return r.usage("%v", err)
-	case is[plan.InputError](err):
-		return invalid{fmt.Errorf("%s: %w", j.Name, err)}
+	if is[plan.OptionError](err) {
+		return c.usage("%v", err)
 	}
 	return err
 }
 
 // rddSplits reads the inputs that --splits names.
-func (r *run) rddSplits(opts plan.Options) (map[int][]plan.Split, error) {
-	splits := map[int][]plan.Split{}
-	for _, spec := range r.StringSlice("splits") {
+func (c *call) rddSplits(opts plan.Options) (map[int][]plan.Task, error) {
+	splits := map[int][]plan.Task{}
+	for _, spec := range c.StringSlice("splits") {
 		name, operand, _ := strings.Cut(spec, "=")
 		id, err := strconv.Atoi(strings.TrimSpace(name))
 		if err != nil || operand == "" {
-			return nil, r.usage("--splits: expected an RDD's id and an input, such as 0=job.split; found %q", spec)
+			return nil, c.usage("--splits: expected an RDD's id and an input, such as 0=job.split; found %q", spec)
 		}
 		if _, repeated := splits[id]; repeated {
-			return nil, r.usage("--splits: RDD %d is given twice", id)
+			return nil, c.usage("--splits: RDD %d is given twice", id)
 		}
-		j, err := r.open(operand)
-		if err != nil {
-			return nil, err
+		r, err := c.run(operand, run.NeedSplits)
+		if err == nil {
+			splits[id], err = plan.InputsOf(r.InputStage(), opts)
 		}
-		splits[id], err = read.Splits(j, opts, r.read)
 		if err != nil {
 			return nil, err
 		}
 	}
 	return splits, nil
-}
-
-// readOrBuild is read for a job that was only found, and so may still be a JSON document.
-func (r *run) readOrBuild(j *job.Job, use func(format.Source) error) error {
-	if j.Document != nil {
-		err := j.Document.Spool(true) // a stream cannot be opened again
-		if err == nil {
-			j, err = r.open(j.Document.Place.String())
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return r.read(j, use)
 }

@@ -2,14 +2,10 @@ package cli
 
 import (
 	"cmp"
-	"fmt"
 	"io"
 
-	"splittool/internal/history/lookup"
-	"splittool/internal/job"
-	"splittool/internal/report"
-	"splittool/internal/shell"
-	"splittool/internal/store"
+	"splittool/internal/run"
+	"splittool/internal/view/page"
 )
 
 func reportCommand() command {
@@ -25,92 +21,38 @@ func reportCommand() command {
 			"report job_1766620800000_0007 -o job.html",
 			"report job.jhist --logs yarn-logs.txt --splits ./staging -o job.html",
 		},
-		flags: inputFlags(append(outputFlags("write the page to `FILE`"), finishedFlags()...)...),
+		flags: inputFlags(outputFlags("write the page to `FILE`")...),
 		run:   runReport,
 	}
 }
 
-func runReport(r *run) error {
+func runReport(c *call) error {
 	collectEagerly(50)
-	out, err := r.output()
+	out, err := c.output()
 	if err != nil {
 		return err
 	}
-	out.Public = !r.showSecrets
-	if out.Path == "" && r.isTerminal {
-		return r.usage("name a file for the page with -o, such as -o job.html")
+	if out.Path == "" && c.isTerminal {
+		return c.usage("name a file for the page with -o, such as -o job.html")
 	}
-	subject, err := r.subject(r.Args().First())
+	r, err := c.run(c.Args().First(), run.WantAttempts)
 	if err != nil {
 		return err
 	}
 	var damage error
 	write := func(w io.Writer) error {
-		page, err := report.New(subject)
-		r.progress.clear()
+		p, err := page.New(c.out, r)
+		c.progress.clear()
 		if err != nil {
 			return err
 		}
-		damage = page.Fault()
-		return page.Write(w)
+		damage = p.Fault()
+		return p.Write(w)
 	}
-	if out.Path == "" {
-		err = write(r.out)
-	} else if err = out.WriteFile(write); err == nil && (r.errWidth > 0 || damage != nil) {
-		r.say("", "Wrote "+out.Path)
+	if out.Public = !c.out.Screen.Open; out.Path == "" {
+		err = write(c.out.Out)
+	} else if err = out.WriteFile(write); err == nil && (c.err.Width > 0 || damage != nil) {
+		c.say("", "Wrote "+out.Path)
 	}
 	return cmp.Or(err, damage)
-}
-
-// subject gathers the split files and the history of a job, of which either may be missing.
-func (r *run) subject(operand string) (s report.Subject, err error) {
-	s = report.Subject{Words: r.sameJob(operand), ShowSecrets: r.showSecrets}
-	s.Job, err = r.open(operand)
-	if err != nil && !is[stagingGone](err) {
-		return s, err
-	}
-	found, err := r.historyNear(operand, s.Job)
-	switch {
-	case err == nil:
-		s.History, s.Damage = r.history(operand, found)
-		if s.History == nil && (s.Job == nil || s.Job.MayBeFinished() || !is[invalid](s.Damage)) {
-			return s, s.Damage
-		}
-	case s.Job == nil || !is[*lookup.NotFoundError](err) || r.IsSet("logs") || r.IsSet("splits"):
-		return s, err
-	case s.Job.MayBeFinished() && s.Job.HoldsJobs():
-		return s, hinted{err, shell.Splittool("list", operand)}
-	case s.Job.MayBeFinished():
-		if config, _ := s.Job.ConfFile(); config == nil {
-			return s, fmt.Errorf("%s holds no split files, job.xml or history", s.Job.Name)
-		}
-	}
-	if s.History != nil && (s.History.Staged() != nil || s.Job == nil || s.Job.MayBeFinished()) {
-		s.Job = s.History.Staged()
-	}
-	if s.Job == nil {
-		return s, nil
-	}
-	s.Config, err = r.config(s.Job)
-	if err == nil {
-		s.Listing, err = r.listing(s.Job, s.Config)
-	}
-	return s, err
-}
-
-// historyNear looks for the history of a job whose operand may be one of its split files.
-func (r *run) historyNear(operand string, j *job.Job) (lookup.Found, error) {
-	_, isID := idOf(operand)
-	switch {
-	case isID || j.MayBeFinished():
-		return r.lookUpBeside(operand, j)
-	case j.Alone || j.Dir == nil:
-		return lookup.Found{}, &lookup.NotFoundError{Looked: []string{j.Name}}
-	}
-	if place, err := store.Locate(r.Context.Context, operand); err == nil {
-		if info, err := place.Stat(); err == nil && info.IsDir() {
-			return lookup.Near(place)
-		}
-	}
-	return lookup.Near(*j.Home())
 }

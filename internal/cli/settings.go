@@ -7,7 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"splittool/internal/conf"
-	"splittool/internal/inputformat"
+	"splittool/internal/rule"
 )
 
 // settingFlags are those with which a user describes a job.
@@ -21,26 +21,26 @@ func settingFlags() []cli.Flag {
 }
 
 // choice gathers -D and its short forms.
-func (r *run) choice() (inputformat.Choice, error) {
-	choice := inputformat.Choice{Settings: conf.New(), Format: strings.TrimSpace(r.String("input-format"))}
-	for _, define := range r.StringSlice("D") {
+func (c *call) choice() (rule.Choice, error) {
+	choice := rule.Choice{Settings: conf.New(), Format: strings.TrimSpace(c.String("input-format"))}
+	for _, define := range c.StringSlice("D") {
 		key, value, ok := strings.Cut(define, "=")
 		if !ok || strings.TrimSpace(key) == "" {
-			return choice, r.usage("-D: expected KEY=VALUE, found %q", define)
+			return choice, c.usage("-D: expected KEY=VALUE, found %q", define)
 		}
 		choice.Settings.Set(key, value)
 	}
-	if r.Bool("old-api") {
+	if c.Bool("old-api") {
 		choice.Settings.Set(conf.KeyNewAPI, "false")
 	}
-	if r.Bool("recursive") {
+	if c.Bool("recursive") {
 		choice.Settings.Set(conf.KeyRecursive, "true")
 	}
 	for flag, key := range map[string]string{"max-size": conf.KeyMaxSize, "min-size": conf.KeyMinSize} {
-		if !r.IsSet(flag) {
+		if !c.IsSet(flag) {
 			continue
 		}
-		size, err := r.bytes(flag)
+		size, err := c.bytes(flag)
 		if err != nil {
 			return choice, err
 		}
@@ -50,11 +50,11 @@ func (r *run) choice() (inputformat.Choice, error) {
 }
 
 // bytes returns a flag's value as a number of bytes. As in Hadoop, units are powers of 1024.
-func (r *run) bytes(flag string) (int64, error) {
-	text := strings.NewReplacer(",", "", "_", "", " ", "").Replace(strings.ToLower(r.String(flag)))
+func (c *call) bytes(flag string) (int64, error) {
+	text := strings.NewReplacer(",", "", "_", "", " ", "").Replace(strings.ToLower(c.String(flag)))
 	n, ok := conf.ParseBytes(strings.TrimSuffix(strings.TrimSuffix(text, "b"), "i"))
 	if !ok || n < 0 {
-		return 0, r.usage("--%s: expected a number of bytes, such as 1000 or 256m, found %q", flag, r.String(flag))
+		return 0, c.usage("--%s: expected a number of bytes, such as 1000 or 256m, found %q", flag, c.String(flag))
 	}
 	return n, nil
 }

@@ -1,22 +1,18 @@
 package cli
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
-	"splittool/dump"
-	"splittool/internal/hadoop"
-	"splittool/internal/history"
-	"splittool/internal/inputformat"
+	"splittool/internal/diagnose"
+	"splittool/internal/figures"
 	"splittool/internal/render"
-	"splittool/internal/split"
-	"splittool/internal/stats"
+	"splittool/internal/rule"
+	"splittool/internal/rule/split"
+	"splittool/internal/run"
 )
 
 var engines = []string{split.MapReduce, split.Streaming, split.Spark, split.SparkSQL}
@@ -43,34 +39,33 @@ func splitCommand() command {
 				Usage: "start from the settings of the job `INPUT`, and without PATH from its files"},
 			&cli.StringFlag{Name: "maps", Usage: "find the settings that give about `N` maps"},
 			&cli.StringFlag{Name: "engine", Value: split.MapReduce, Usage: "`ENGINE`: " + strings.Join(engines, ", ")},
-			logsFlag(), mapPathFlag(),
-		}, layoutFlags(outputFlags("write the split files and a job.xml to `DIR`")...)),
+		}, inputFlags(outputFlags("write the split files and a job.xml to `DIR`")...)),
 		run: runSplit,
 	}
 }
 
-func runSplit(r *run) error {
-	req, err := r.splitRequest()
+func runSplit(c *call) error {
+	req, err := c.splitRequest()
 	if err != nil {
 		return err
 	}
-	out, err := r.output()
+	out, err := c.output()
 	if err != nil {
 		return err
 	}
-	if r.IsSet("like") {
-		req.Like, err = r.like()
+	if c.IsSet("like") {
+		req.Like, err = c.like()
 	}
 	if err != nil {
 		return err
 	}
 	result, err := split.Run(req)
-	if is[*inputformat.UnknownFormatError](err) {
+	if is[*rule.UnknownFormatError](err) {
 		return fmt.Errorf("%w. To try a rule that is, give --input-format with one of %s",
-			err, strings.Join(inputformat.ShortNames(), ", "))
+			err, strings.Join(rule.ShortNames(), ", "))
 	}
-	if is[*inputformat.UnreachableError](err) || is[*inputformat.NoAdviceError](err) {
-		return invalid{err}
+	if is[*rule.UnreachableError](err) || is[*rule.NoAdviceError](err) {
+		return run.Invalid{Err: err}
 	}
 	if err == nil && out.Path != "" {
 		err = out.WriteDir(result.Write)
@@ -78,77 +73,79 @@ func runSplit(r *run) error {
 	if err != nil {
 		return err
 	}
-	return r.showSplits(result, out.Path)
+	return c.showSplits(result, out.Path)
 }
 
-// like reads the job that --like names. If it never had a task, its settings will do beside a PATH.
-func (r *run) like() (*split.Like, error) {
-	j, err := r.openAny(r.String("like"))
-	if unstarted, ok := errors.AsType[*history.UnstartedError](err); ok && unstarted.Config != nil {
-		if r.NArg() == 0 {
-			return nil, fmt.Errorf("%w; name its input as PATH", err)
-		}
-		return &split.Like{Config: unstarted.Config, Contents: new(hadoop.Contents)}, nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	st, err := r.stats(j, stats.Options{OnlyContents: true})
-	if err != nil {
-		return nil, err
-	}
-	return &split.Like{Config: st.Config, Contents: st.Contents}, nil
-}
-
-func (r *run) splitRequest() (split.Request, error) {
-	req := split.Request{Engine: strings.ToLower(r.String("engine"))}
-	if r.NArg() > 0 {
-		req.Paths = r.Args().Slice()
-	} else if !r.IsSet("like") {
-		return req, r.usage("split takes a PATH, or a job after --like")
+func (c *call) splitRequest() (split.Request, error) {
+	req := split.Request{Engine: strings.ToLower(c.String("engine"))}
+	if c.NArg() > 0 {
+		req.Paths = c.Args().Slice()
+	} else if !c.IsSet("like") {
+		return req, c.usage("split takes a PATH, or a job after --like")
 	}
 	if !slices.Contains(engines, req.Engine) {
-		return req, r.usage("--engine: expected one of %s, found %q", strings.Join(engines, ", "), req.Engine)
+		return req, c.usage("--engine: expected one of %s, found %q", strings.Join(engines, ", "), req.Engine)
 	}
-	maps, mapsErr := r.positive("maps")
-	choice, choiceErr := r.choice()
-	from, fromErr := r.chosen()
-	req.Maps, req.Choice, req.From = int64(maps), choice, from
-	req.Progress = func(found int64) { r.progress.set("listing", found, -1, false) }
-	return req, cmp.Or(mapsErr, choiceErr, fromErr)
+	maps, err := c.positive("maps")
+	req.Maps, req.Choice, req.From = int64(maps), c.load.Engine.Choice, c.load.Engine.From
+	req.Progress = func(found int64) { c.progress.set("listing", found, -1, false) }
+	return req, err
 }
 
 // showSplits prints the answer, and then on standard error what it rests on.
-func (r *run) showSplits(result *split.Result, writtenTo string) (err error) {
-	src := inputformat.NewSource(result.Splits, result.Class)
+func (c *call) showSplits(result *split.Result, writtenTo string) (err error) {
+	src := result.Source()
 	switch {
-	case result.Advice != nil && r.format == "table":
-		_, err = io.WriteString(r.out, result.AdviceText(r.width, r.paint)+"\n")
-	case result.Advice != nil && r.format == "json":
-		err = render.WriteJSON(r.out, result.Advice)
-	case writtenTo == "" || r.format != "table":
-		opts := dump.Options{Width: r.width, Color: bool(r.paint), ShowSecrets: r.showSecrets, Title: result.Title}
-		err = r.show(src, opts)
+	case result.Advice != nil && c.format == "table":
+		err = c.out.Advice(result.Title, result.Advice)
+	case result.Advice != nil && c.format == "json":
+		err = c.out.JSON(result.Advice)
+	case writtenTo == "" || c.format != "table":
+		opts := c.out.DumpOptions()
+		opts.Title = result.Title
+		err = c.show(src, opts)
 		if result.Advice != nil {
-			r.say("settings: ", strings.Join(render.Options(result.Advice.Offer), " "))
+			c.say("settings: ", strings.Join(c.out.Options(result.Advice.Offer), " "))
 		}
 	}
-	if err == nil && writtenTo != "" && r.format == "table" {
-		_, err = io.WriteString(r.out,
-			render.Paragraph("", "Wrote "+render.Count(len(result.Splits), "split")+" to "+writtenTo, r.width))
+	if err == nil && writtenTo != "" && c.format == "table" {
+		err = c.out.Print(c.out.Paragraph("", "Wrote "+render.Count(len(result.Splits), "split")+" to "+writtenTo))
 	}
 	if err != nil {
 		return err
 	}
-	r.say("rule: ", result.Rule)
+	c.say("rule: ", result.Rule)
 	if result.Assumed != nil {
-		r.say("assumed: ", strings.Join(result.Assumed, "; ")+".")
+		c.say("assumed: ", strings.Join(result.Assumed, "; ")+".")
 	}
-	metaSize, err := src.MetaSize()
+	var metaSize int64
+	if result.Class != "" {
+		metaSize, err = src.MetaSize()
+	}
 	for _, warning := range append(result.Warnings, result.OverLimit(metaSize)) {
 		if warning != "" {
-			r.warn("%s", warning)
+			c.warn("%s", warning)
 		}
 	}
 	return err
+}
+
+// like reads the job that --like names. If it never had a task, its settings will do beside a PATH.
+func (c *call) like() (*split.Like, error) {
+	r, err := c.run(c.String("like"), run.NeedSettings)
+	if err != nil {
+		return nil, err
+	}
+	stage := r.InputStage()
+	st, err := diagnose.Measure(stage, run.How{})
+	switch neverRan := r.Started && stage.Count == run.Unknown && stage.Settings != nil; {
+	case err == nil:
+		c.remark(st.Remarks...)
+		return &split.Like{Config: stage.Settings, Contents: st.Contents}, nil
+	case neverRan && c.NArg() > 0:
+		return &split.Like{Config: stage.Settings, Contents: new(figures.Contents)}, nil
+	case neverRan:
+		return nil, fmt.Errorf("%w; name its input as PATH", err)
+	}
+	return nil, err
 }

@@ -3,10 +3,8 @@ package cli
 import (
 	"cmp"
 
-	"splittool/internal/conf"
-	"splittool/internal/job"
-	"splittool/internal/render"
-	"splittool/internal/stats"
+	"splittool/internal/diagnose"
+	"splittool/internal/run"
 )
 
 func statsCommand() command {
@@ -21,68 +19,26 @@ func statsCommand() command {
 			"stats . --json | jq '{splits, input_bytes}'",
 		},
 		formats: []string{"text", "json"},
-		flags:   inputFlags(finishedFlags()...),
+		flags:   inputFlags(),
 		run:     runStats,
 	}
 }
 
-func runStats(r *run) error {
+func runStats(c *call) error {
 	collectEagerly(10)
-	j, err := r.openAny(r.Args().First())
+	r, err := c.run(c.Args().First(), run.NeedSettings)
 	if err != nil {
 		return err
 	}
-	st, err := r.stats(j, stats.Options{})
+	st, err := diagnose.StatsOf(r.InputStage(), run.How{})
 	if st == nil {
 		return err
 	}
-	if err != nil {
-		r.warn("these figures are of the splits before the damage")
+	if c.remark(st.Remarks...); err != nil {
+		c.warn("these figures are of the splits before the damage")
 	}
-	if r.format == "json" {
-		return cmp.Or(render.WriteJSON(r.out, st), err)
+	if c.format == "json" {
+		return cmp.Or(c.out.JSON(st), err)
 	}
-	return cmp.Or(st.WriteText(r.out, stats.Style{Width: r.width, Paint: r.paint}), err)
-}
-
-// stats works out a job's figures. With damage it gives those of the splits before it, and the error.
-func (r *run) stats(j *job.Job, opts stats.Options) (st *stats.Stats, err error) {
-	opts.Config, err = r.config(j)
-	if err == nil {
-		opts.Listing, err = r.listing(j, opts.Config)
-	}
-	if err != nil {
-		return nil, err
-	}
-	st, remarks, err := stats.Of(j, opts)
-	if st != nil && !r.showSecrets {
-		st.HideSecrets()
-	}
-	return st, r.afterReading(j, remarks, err)
-}
-
-// listing returns the listing of a job of DistCp, or nil for any other job.
-func (r *run) listing(j *job.Job, config *conf.Conf) (*job.Listing, error) {
-	if !config.Has(conf.KeyDistCpListing) {
-		return nil, nil
-	}
-	from, err := r.chosen()
-	if err != nil {
-		return nil, err
-	}
-	return j.Listing(config, from), nil
-}
-
-// config reads job.xml for a command that can do without it.
-func (r *run) config(j *job.Job) (*conf.Conf, error) {
-	config, err := j.Conf()
-	if !is[*conf.Error](err) {
-		return config, err
-	}
-	if config == nil {
-		r.warn("%v; going on without it", err)
-	} else {
-		r.warn("%v; going on with the settings that could be read", err)
-	}
-	return config, nil
+	return cmp.Or(c.out.Stats(st), err)
 }

@@ -2,66 +2,66 @@ package cli
 
 import (
 	"fmt"
-	"io"
+	"slices"
 	"strings"
 
 	"splittool/format"
-	"splittool/internal/hadoop"
+	"splittool/internal/load"
+	"splittool/internal/run"
+	"splittool/internal/yarn"
 )
 
-// refuseOtherJob catches a task's id that was pasted from the log of a different job.
-func (r *run) refuseOtherJob(jobID func() string) error {
-	for part := range strings.SplitSeq(strings.Join(r.tasks(), ","), ",") {
-		asked, _ := hadoop.ParseID(part)
-		if asked.Cluster == "" {
-			continue
-		}
-		if here := jobID(); here != "" && here != asked.Job() {
-			return fmt.Errorf("the task is of %s, but this job is %s; for its task of the same number, give --task %d",
-				asked.Job(), here, asked.Task)
-		}
+// tasks returns the values of --task, or else the task that the operand names.
+func (c *call) tasks() []string {
+	if id, ok := load.ID(c.Args().First()); ok && id.Type != 0 && !c.IsSet("task") {
+		return c.Args().Slice()[:1]
 	}
-	return nil
+	return c.StringSlice("task")
 }
 
-// withTasks returns a source that fails if it lacks a task that was asked for.
-func (r *run) withTasks(all format.Source) format.Source {
-	var asked hadoop.Tasks
-	for _, spec := range r.tasks() {
-		_ = asked.Add(spec) // it has been read once already
-	}
-	if asked == nil {
-		return all
-	}
-	return &havingTasks{Source: all, asked: asked}
+// namesJob reports whether a task was given by an id that has its job's in it.
+func (c *call) namesJob() bool {
+	return slices.ContainsFunc(strings.Split(strings.Join(c.tasks(), ","), ","), func(part string) bool {
+		id, _ := yarn.ParseID(part)
+		return id.Cluster != ""
+	})
 }
 
-type havingTasks struct {
-	format.Source
-	asked hadoop.Tasks
-	read  int
-}
-
-func (h *havingTasks) Header() (format.Header, error) {
-	header, err := h.Source.Header()
-	if err == nil && header.Count >= 0 {
-		err = h.asked.Within(header.Count)
+// selected returns the tasks that were chosen, of any stage.
+func (c *call) selected(r *run.Run) (run.Selection, error) {
+	chosen, err := r.Select(r.InputStage(), c.tasks())
+	if is[run.SpellingError](err) && c.IsSet("task") {
+		return nil, c.usage("--task: %v", err)
 	}
-	return header, err
+	return chosen, err
 }
 
-func (h *havingTasks) Next() (*format.Split, error) {
-	if h.read == 0 {
-		if _, err := h.Header(); err != nil {
-			return nil, err
+// A pick is a stage that reads input, with the tasks that were chosen of it.
+type pick struct {
+	*run.Stage
+	tasks yarn.Tasks // nil for all
+}
+
+func (c *call) pick(r *run.Run) (pick, error) {
+	chosen, err := c.selected(r)
+	p := pick{Stage: r.InputStage()}
+	for stage, tasks := range chosen {
+		if stage.Splits == nil {
+			return p, fmt.Errorf("%s is a %s task, and reads no split", stage.TaskName(tasks[0][0]), stage.Noun)
 		}
+		p = pick{stage, tasks}
 	}
-	s, err := h.Source.Next()
-	if err == io.EOF { // a lone job.split has no count
-		if missing := h.asked.Within(h.read); missing != nil {
-			return nil, missing
-		}
+	return p, err
+}
+
+// read calls use with the splits of the chosen tasks. It then warns of their oddities.
+func (c *call) read(p pick, how run.How, use func(format.Source) error) error {
+	if p.tasks != nil && how.Form != run.Exact {
+		how.Only = p.tasks.Has
 	}
-	h.read++
-	return s, err
+	remarks, err := p.Read(how, func(all format.Source) error { return use(p.Having(p.tasks, all)) })
+	if !closedPipe(err) {
+		c.remark(remarks...)
+	}
+	return err
 }

@@ -12,48 +12,45 @@ import (
 	"golang.org/x/term"
 
 	"splittool/format"
-	"splittool/internal/job"
+	"splittool/internal/load"
 	"splittool/internal/render"
-	"splittool/internal/secret"
+	"splittool/internal/run"
 	"splittool/internal/shell"
+	"splittool/internal/view"
 )
 
-// A run is one command being run: its flags and operands, and where its words go.
-type run struct {
+// A call is one command being run: its flags and operands, and where its words go.
+type call struct {
 	*cli.Context
-	stdin       io.Reader
-	out, errOut io.Writer
+	words    []string // the command line, as it was given
+	stdin    io.Reader
+	out, err view.View
+	load     *load.Loader
 
-	format          string
-	width, errWidth int // of each stream's terminal, or 0
-	paint, errPaint render.Palette
-	progress        progress
-	isTerminal      bool     // standard output is one, whatever --width says
-	words           []string // the command line, as it was given
-	showSecrets     bool
-	usedStdin       bool
-	lookedUp        lookedUp
-	layouts         *format.Classes // read once, as they may come from a pipe
+	format     string
+	progress   progress
+	isTerminal bool            // standard output is one, whatever --width says
+	layouts    *format.Classes // read once, as they may come from a pipe
 }
 
-func (r *run) setUpTerminal(when string) error {
-	r.width = terminalWidth(r.out)
-	r.isTerminal = r.width > 0
+func (c *call) setUpTerminal(when string) error {
+	c.out.Width = terminalWidth(c.out.Out)
+	c.isTerminal = c.out.Width > 0
 	switch when {
 	case "auto":
 		wanted := os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
-		r.paint, r.errPaint = render.Palette(wanted && r.width > 0), render.Palette(wanted && r.errWidth > 0)
+		c.out.Paint, c.err.Paint = render.Palette(wanted && c.out.Width > 0), render.Palette(wanted && c.err.Width > 0)
 	case "always":
-		r.paint, r.errPaint = true, true
+		c.out.Paint, c.err.Paint = true, true
 	case "never":
 	default:
-		return r.usage("--color: expected auto, always or never, found %q", when)
+		return c.usage("--color: expected auto, always or never, found %q", when)
 	}
-	if r.errWidth > 0 {
-		r.progress.w, r.progress.began = r.errOut, time.Now()
+	if c.err.Width > 0 {
+		c.progress.w, c.progress.began = c.err.Out, time.Now()
 	}
-	if r.width > 0 {
-		r.out = yieldingWriter{r.out, &r.progress}
+	if c.out.Width > 0 {
+		c.out.Out = yieldingWriter{c.out.Out, &c.progress}
 	}
 	return nil
 }
@@ -70,47 +67,23 @@ func terminalWidth(w io.Writer) int {
 }
 
 // say writes a message to standard error.
-func (r *run) say(label, message string) {
-	r.progress.clear()
-	_, _ = io.WriteString(r.errOut, render.Paragraph(label, r.hide(message), r.errWidth))
+func (c *call) say(label, message string) {
+	c.progress.clear()
+	c.err.Say(label, message)
 }
 
-func (r *run) warn(format string, args ...any) {
-	r.say(r.errPaint.Warn("warning: "), fmt.Sprintf(format, args...))
+func (c *call) warn(format string, args ...any) {
+	c.say(c.err.Paint.Warn("warning: "), fmt.Sprintf(format, args...))
 }
 
-func (r *run) remark(remarks []job.Remark) {
-	for _, remark := range remarks {
-		if remark.IsWarning {
-			r.warn("%s", remark.Text)
-		} else {
-			r.say("note: ", remark.Text)
-		}
-	}
-}
-
-// hide hides the passwords in a message, unless the user asked to see them.
-func (r *run) hide(text string) string {
-	if r.showSecrets {
-		return text
-	}
-	return secret.Hide(text)
-}
-
-// hint suggests a command. It is never wrapped, so that it can be copied.
-func (r *run) hint(command shell.Command) {
-	if command == nil {
-		return
-	}
-	if !r.showSecrets {
-		command = secret.HideWords(command)
-	}
-	_, _ = fmt.Fprintln(r.errOut, r.errPaint.Dim("try: ")+command.String())
+func (c *call) remark(remarks ...run.Remark) {
+	c.progress.clear()
+	c.err.Remark(remarks...)
 }
 
 // again returns the user's own command line with more words.
-func (r *run) again(more ...string) shell.Command {
-	return shell.Splittool(r.words...).With(more...)
+func (c *call) again(more ...string) shell.Command {
+	return shell.Splittool(c.words...).With(more...)
 }
 
 // A progress is a bar on a terminal's standard error, shown once work has taken a while.
@@ -158,11 +131,11 @@ func (p *progress) erase() {
 	}
 }
 
-// watch returns r, with a bar that follows its reading.
-func (p *progress) watch(label string, total int64, r io.Reader) io.Reader {
+// watch returns a reader with a bar that follows its reading.
+func (p *progress) watch(label string, total int64, in io.Reader) io.Reader {
 	var done int64
 	return readerFunc(func(buf []byte) (int, error) {
-		n, err := r.Read(buf)
+		n, err := in.Read(buf)
 		if done += int64(n); n > 0 {
 			p.set(label, done, total, true)
 		}

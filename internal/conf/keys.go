@@ -36,7 +36,6 @@ const (
 	KeyFramework    = "mapreduce.framework.name"
 
 	// KeyDistCpListing is set in a job of DistCp.
-	KeyDistCpListing = "distcp.listing.file.path"
 
 	// KeyReplayDir is set in a job that took its splits from saved files.
 	KeyReplayDir = "splittool.replay.dir"

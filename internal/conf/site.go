@@ -61,3 +61,9 @@ func siteDir() string {
 	}
 	return "/etc/hadoop/conf" // where the distributions' packages put it
 }
+
+// The property that says where jobs are staged, and its default.
+const (
+	KeyStagingRoot     = "yarn.app.mapreduce.am.staging-dir"
+	DefaultStagingRoot = "/tmp/hadoop-yarn/staging"
+)

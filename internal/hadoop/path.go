@@ -1,4 +1,4 @@
-// Package hadoop holds what Hadoop's own code makes of paths and class names.
+// Package hadoop has Hadoop's own words for files: paths, ranges, statuses and the names of its classes.
 package hadoop
 
 import (

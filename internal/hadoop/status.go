@@ -1,6 +1,11 @@
 package hadoop
 
-import "time"
+import (
+	"math"
+	"time"
+
+	"splittool/format"
+)
 
 // A FileStatus is what Hadoop's client knows of a file when it makes splits.
 type FileStatus struct {
@@ -20,4 +25,15 @@ type Block struct {
 	Hosts          []string
 	Racks          []string // of each host; nil if the file system has no racks
 	Addresses      []string // the IP address of each host; nil if the file system gives none
+}
+
+// Sum adds a length to a total, passing over negative ones and stopping at the largest int64.
+func Sum(total, n int64) int64 { return total + min(max(n, 0), math.MaxInt64-total) }
+
+// Length returns how many bytes some ranges have.
+func Length(ranges []format.Range) (sum int64) {
+	for _, in := range ranges {
+		sum = Sum(sum, in.Length)
+	}
+	return sum
 }

@@ -7,7 +7,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"splittool/internal/plan"
-	"splittool/internal/plan/read"
+	"splittool/internal/spark"
 )
 
 func TestPastesGiveTheSamePlan(t *testing.T) {
@@ -45,7 +45,7 @@ func TestEveryCutIsNoticed(t *testing.T) {
 	eachRecording(t, func(t *testing.T, name string, _ record) {
 		paste := strings.TrimRight(fixture(name+"/debug.txt"), "'\n")
 		for n := 1; n < len(paste); n += 1 + len(paste)/1100*40 {
-			if _, err := read.Spark(strings.NewReader(paste[:n]), plan.Options{}); err == nil {
+			if _, err := spark.Plan(strings.NewReader(paste[:n]), plan.Options{}); err == nil {
 				t.Fatalf("no error for:\n%s", paste[:n])
 			}
 		}

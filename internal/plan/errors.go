@@ -20,3 +20,6 @@ func Invalid(format string, args ...any) error {
 type OptionError string
 
 func (e OptionError) Error() string { return string(e) }
+
+// ErrSplitsUnused says that the input cannot take [Options.Splits].
+const ErrSplitsUnused = OptionError("--splits applies only to a lineage document")

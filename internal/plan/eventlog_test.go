@@ -13,8 +13,8 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"splittool/internal/plan"
-	"splittool/internal/plan/read"
-	"splittool/internal/plan/spark/eventlog"
+	"splittool/internal/spark"
+	"splittool/internal/spark/eventlog"
 	"splittool/internal/store"
 )
 
@@ -123,7 +123,7 @@ var blanks = strings.Repeat(" ", 1<<16)
 
 func TestHugeEvents(t *testing.T) {
 	load := func(event string) (*plan.Plan, error) {
-		return read.Spark(io.MultiReader(strings.NewReader(`{"Event":"`+event+`"`),
+		return spark.Plan(io.MultiReader(strings.NewReader(`{"Event":"`+event+`"`),
 			io.LimitReader(spaces{}, plan.MaxText),
 			strings.NewReader("}\n"+fixture("wordcount/events.jsonl"))), plan.Options{})
 	}
@@ -164,7 +164,7 @@ func TestDamageKeepsWhatCameBefore(t *testing.T) {
 	lines := logLines("shuffle-reuse")
 	n := lineOf(lines, "JobStart", 1)
 	lines[n] = lines[n][:300] + "\n"
-	p, err := read.Spark(strings.NewReader(strings.Join(lines, "")), plan.Options{})
+	p, err := spark.Plan(strings.NewReader(strings.Join(lines, "")), plan.Options{})
 	contains(t, fmt.Sprint(err), fmt.Sprintf("line %d: the JSON is cut off", n+1))
 	same(t, []plan.Fate{plan.Runs, plan.Runs}, fates(p))
 }

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"splittool/internal/plan"
-	"splittool/internal/plan/write"
+	"splittool/internal/view/graph"
 )
 
 // without returns the log of lines, less the nth event of each type that is named.
@@ -48,7 +48,7 @@ func TestStagesWithoutAnyJobAreShown(t *testing.T) {
 	contains(t, fmt.Sprint(p.Warnings), "the job of stages 3 and 4")
 
 	var out strings.Builder
-	same(t, nil, write.DOT(&out, p, write.Style{}))
+	same(t, nil, graph.DOT(&out, p, graph.Style{}))
 	contains(t, out.String(), `j1s2 [label="Stage 2\l"`)
 }
 
@@ -101,6 +101,6 @@ func checkGappedLog(t *testing.T, name string, lines []string, ran map[int]int) 
 		}
 	}
 	for _, writer := range writers {
-		same(t, nil, writer(io.Discard, p, write.Style{Tasks: true}))
+		same(t, nil, writer(io.Discard, p, graph.Style{Tasks: true}))
 	}
 }

@@ -7,14 +7,14 @@ import (
 	"testing"
 
 	"splittool/internal/plan"
-	"splittool/internal/plan/read"
-	"splittool/internal/plan/write"
+	"splittool/internal/spark"
+	"splittool/internal/view/graph"
 )
 
 func textOf(t *testing.T, p *plan.Plan) string {
 	t.Helper()
 	var out strings.Builder
-	if err := write.Text(&out, p, write.Style{Tasks: true}); err != nil {
+	if err := graph.Text(&out, p, graph.Style{Tasks: true}); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()
@@ -31,7 +31,7 @@ func contains(t *testing.T, got string, wants ...string) {
 
 func refused(t *testing.T, input, want string) {
 	t.Helper()
-	_, err := read.Spark(strings.NewReader(input), plan.Options{Tasks: true})
+	_, err := spark.Plan(strings.NewReader(input), plan.Options{Tasks: true})
 	if _, ok := errors.AsType[plan.InputError](err); !ok {
 		t.Fatalf("got error %v, want an InputError with %q", err, want)
 	}
@@ -115,13 +115,13 @@ func TestShortLineageMatchesTheRecordedOne(t *testing.T) {
 }
 
 func TestSplitsResizeWhatFollowsThem(t *testing.T) {
-	splits := []plan.Split{
-		{Hosts: []string{"a"}, Reads: []string{"f:0+1"}}, {Hosts: []string{}, Reads: []string{"f:1+1"}},
-		{}, {Hosts: []string{"d"}},
+	splits := []plan.Task{
+		{Preference: plan.Prefer([]string{"a"}), Splits: []string{"f:0+1"}}, {Preference: plan.Prefer(nil), Splits: []string{"f:1+1"}},
+		{}, {Preference: plan.Prefer([]string{"d"})},
 	}
 	load := func(name string, id int) (*plan.Plan, error) {
-		opts := plan.Options{Tasks: true, Splits: map[int][]plan.Split{id: splits}}
-		return read.Spark(strings.NewReader(fixture(name)), opts)
+		opts := plan.Options{Tasks: true, Splits: map[int][]plan.Task{id: splits}}
+		return spark.Plan(strings.NewReader(fixture(name)), opts)
 	}
 	var got []string
 	for _, task := range recordOf(t, must(load("union/lineage.json", 0))).Jobs[0].Stages[0].Tasks {
@@ -179,7 +179,7 @@ func TestLineageAsPeopleWriteIt(t *testing.T) {
 		input + `, {"id": 1, "class": "UnionRDD", "deps": [{"parent": 0}, {"parent": 0}]}`: `"kind": "range"`,
 		input + `, {"id": 1, "partitions": 2}`:                                             "nothing reads RDD 0",
 	} {
-		p, err := read.Spark(strings.NewReader(`{"rdds": [`+doc+`]}`), plan.Options{Tasks: true})
+		p, err := spark.Plan(strings.NewReader(`{"rdds": [`+doc+`]}`), plan.Options{Tasks: true})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -13,8 +13,8 @@ import (
 	"github.com/pierrec/lz4/v4"
 
 	"splittool/internal/plan"
-	"splittool/internal/plan/spark/decode"
-	"splittool/internal/plan/spark/eventlog"
+	"splittool/internal/spark/decode"
+	"splittool/internal/spark/eventlog"
 	"splittool/internal/store"
 )
 

@@ -1,19 +1,11 @@
-// Package plan is the model of how a job's splits become stages and tasks. Nothing is run.
-//
-// The packages below it fill the model and print it:
-//
-//	read               tells the kinds of input apart, and plans a MapReduce job
-//	spark/lineage      reads a lineage document
-//	spark/debugstring  reads the text of rdd.toDebugString
-//	spark/scheduler    cuts the RDDs of those two into stages, as Spark's DAGScheduler does
-//	spark/eventlog     reads an event log, which names its stages itself
-//	spark/decode       undoes compression and JSON for those readers
-//	write              prints a plan as text, JSON or a picture
+// Package plan is the graph of a run's stages: which of them each action needs, and in which order. Nothing is run.
 package plan
 
 import (
 	"slices"
 	"strconv"
+
+	"splittool/format"
 )
 
 // A Plan is the jobs of one application, each cut into stages.
@@ -128,13 +120,7 @@ type Options struct {
 	// Tasks works out each task.
 	Tasks bool
 	// Splits gives input RDDs of a lineage document, by id, a partition for each split.
-	Splits map[int][]Split
-	// ShowSecrets leaves the passwords in paths and fields.
-	ShowSecrets bool
-}
-
-// A Split is what planning needs of an input split.
-type Split struct {
-	Hosts []string // nil if unknown, empty if it has none
-	Reads []string // "path:start+length" for each range, or else its class and fields; nil if unknown
+	Splits map[int][]Task
+	// Describe says what a split reads.
+	Describe func(*format.Split) []string
 }

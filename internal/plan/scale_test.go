@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"splittool/internal/plan"
-	"splittool/internal/plan/read"
-	"splittool/internal/plan/spark/lineage"
-	"splittool/internal/plan/write"
+	"splittool/internal/spark"
+	"splittool/internal/spark/lineage"
+	"splittool/internal/view/graph"
 )
 
 // chain returns a lineage of n RDDs, each of which reads the one before.
@@ -78,7 +78,7 @@ func TestWorkIsLinear(t *testing.T) {
 
 func TestLimits(t *testing.T) {
 	const doc = `{"rdds": [{"id": 0, "partitions": 2000000000, "cached": true}]}`
-	_, err := read.Spark(strings.NewReader(doc), plan.Options{})
+	_, err := spark.Plan(strings.NewReader(doc), plan.Options{})
 	contains(t, fmt.Sprint(err), "Job 0 on RDD[0]: too large to plan")
 
 	contains(t, fmt.Sprint((&plan.Cost{Steps: plan.MaxSteps + 1}).Check()), "20,000,000 steps")
@@ -90,8 +90,8 @@ func BenchmarkLineage(b *testing.B) {
 		b.Run(c.name, func(b *testing.B) {
 			doc := c.doc()
 			for b.Loop() {
-				p := must(read.Spark(strings.NewReader(doc), plan.Options{Tasks: true}))
-				if err := write.Text(io.Discard, p, write.Style{Tasks: true}); err != nil {
+				p := must(spark.Plan(strings.NewReader(doc), plan.Options{Tasks: true}))
+				if err := graph.Text(io.Discard, p, graph.Style{Tasks: true}); err != nil {
 					b.Fatal(err)
 				}
 			}
@@ -107,6 +107,6 @@ func BenchmarkDebugChain(b *testing.B) {
 	}
 	paste.WriteString(" |  HadoopRDD[0] at textFile at A.scala:1 []\n")
 	for b.Loop() {
-		must(read.Spark(strings.NewReader(paste.String()), plan.Options{Tasks: true}))
+		must(spark.Plan(strings.NewReader(paste.String()), plan.Options{Tasks: true}))
 	}
 }

@@ -13,10 +13,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"splittool/internal/plan"
-	"splittool/internal/plan/read"
-	"splittool/internal/plan/spark/eventlog"
-	"splittool/internal/plan/write"
+	"splittool/internal/spark"
+	"splittool/internal/spark/eventlog"
 	"splittool/internal/store"
+	"splittool/internal/view/graph"
 )
 
 const recordings = "../../testdata/plan"
@@ -71,7 +71,7 @@ func parseRecord(t *testing.T, data string) (r record) {
 func recordOf(t *testing.T, p *plan.Plan) record {
 	t.Helper()
 	var out bytes.Buffer
-	if err := write.JSON(&out, p, write.Style{}); err != nil {
+	if err := graph.JSON(&out, p, graph.Style{}); err != nil {
 		t.Fatal(err)
 	}
 	return parseRecord(t, out.String())
@@ -79,7 +79,7 @@ func recordOf(t *testing.T, p *plan.Plan) record {
 
 func planOf(t *testing.T, input string) *plan.Plan {
 	t.Helper()
-	p, err := read.Spark(strings.NewReader(input), plan.Options{Tasks: true})
+	p, err := spark.Plan(strings.NewReader(input), plan.Options{Tasks: true})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -7,11 +7,11 @@ import (
 	"testing"
 
 	"splittool/internal/plan"
-	"splittool/internal/plan/write"
+	"splittool/internal/view/graph"
 )
 
-var writers = map[string]func(io.Writer, *plan.Plan, write.Style) error{
-	"text": write.Text, "json": write.JSON, "dot": write.DOT, "mermaid": write.Mermaid,
+var writers = map[string]func(io.Writer, *plan.Plan, graph.Style) error{
+	"text": graph.Text, "json": graph.JSON, "dot": graph.DOT, "mermaid": graph.Mermaid,
 }
 
 func TestTextStaysText(t *testing.T) {
@@ -23,7 +23,7 @@ func TestTextStaysText(t *testing.T) {
 		"mermaid": `#34;]#59; x#92;n#92;x1b[2J#60;b#62;#38;amp#59;#92;"]`,
 	} {
 		var out strings.Builder
-		same(t, nil, writers[format](&out, p, write.Style{Tasks: true}))
+		same(t, nil, writers[format](&out, p, graph.Style{Tasks: true}))
 		contains(t, out.String(), want)
 		same(t, false, strings.Contains(out.String(), "\x1b"))
 	}
@@ -34,7 +34,7 @@ func TestWriteErrorsAreReturned(t *testing.T) {
 	r, w := io.Pipe()
 	same(t, nil, r.Close())
 	for format, writer := range writers {
-		if err := writer(w, p, write.Style{}); !errors.Is(err, io.ErrClosedPipe) {
+		if err := writer(w, p, graph.Style{}); !errors.Is(err, io.ErrClosedPipe) {
 			t.Errorf("%s: got %v, want the pipe's error", format, err)
 		}
 	}
@@ -58,7 +58,7 @@ func TestNoFormatWritesWhatATerminalActsOn(t *testing.T) {
 	p := planOf(t, `{"rdds": [{"id": 0, "name": "\u009b\u202e", "hosts": [["\u009b"]], "splits": [["\u202e"]]}]}`)
 	for format, writer := range writers {
 		var out strings.Builder
-		same(t, nil, writer(&out, p, write.Style{Tasks: true}))
+		same(t, nil, writer(&out, p, graph.Style{Tasks: true}))
 		contains(t, out.String(), "u009b", "u202e")
 		if strings.ContainsAny(out.String(), "\u009b\u202e") {
 			t.Errorf("%s has a raw control character: %q", format, out.String())

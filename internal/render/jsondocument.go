@@ -12,13 +12,13 @@ import (
 
 // WriteJSON writes v as an indented document. It writes as it goes, so a [JSONList] in v is never
 // held in memory. An error from w or from such a list is returned as it is, and the document is
-// then incomplete.
-func WriteJSON(w io.Writer, v any) error {
+// then incomplete. The given marshalers come before its own.
+func WriteJSON(w io.Writer, v any, first ...*json.Marshalers) error {
 	safeStrings := json.MarshalToFunc(func(enc *jsontext.Encoder, s *string) error {
 		return enc.WriteValue(AppendJSONString(enc.AvailableBuffer(), *s))
 	})
 	out := bufio.NewWriterSize(w, 64<<10)
-	err := json.MarshalWrite(out, v, json.WithMarshalers(safeStrings), json.Deterministic(true),
+	err := json.MarshalWrite(out, v, json.WithMarshalers(json.JoinMarshalers(append(first, safeStrings)...)), json.Deterministic(true),
 		jsontext.WithIndent("  "), jsontext.PreserveRawStrings(true),
 		jsontext.AllowDuplicateNames(true)) // some names come from a file
 	if err == nil {

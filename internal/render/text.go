@@ -11,8 +11,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"splittool/internal/shell"
-
 	"github.com/dustin/go-humanize"
 )
 
@@ -56,17 +54,6 @@ func Cell(s string) string {
 		return "'" + s
 	}
 	return s
-}
-
-// JobWords are the operand and options that give a job to another command. They are nil if it came from a pipe.
-type JobWords []string
-
-// Command returns a command line for the job, or nil if there is none.
-func (words JobWords) Command(name string, options ...string) shell.Command {
-	if words == nil {
-		return nil
-	}
-	return shell.Splittool(name).With(words...).With(options...)
 }
 
 // Size spells a byte count in binary units: "128 MiB".
@@ -118,7 +105,13 @@ func ShortClass(name string) string {
 }
 
 // Tasks names map tasks in order, with runs as ranges, and stops after most of those.
-func Tasks(indexes []int, most int) string {
+func Tasks(indexes []int, most int) string { return Runs(indexes, most, Task) }
+
+// Percent returns a part's share of a whole, which may be 0.
+func Percent(part, whole int64) float64 { return 100 * float64(part) / float64(max(whole, 1)) }
+
+// Runs is Tasks for any way to name one.
+func Runs(indexes []int, most int, name func(int) string) string {
 	indexes = slices.Compact(slices.Sorted(slices.Values(indexes)))
 	var runs []string
 	named := 0
@@ -127,8 +120,8 @@ func Tasks(indexes []int, most int) string {
 		for end < len(indexes) && indexes[end] == indexes[end-1]+1 {
 			end++
 		}
-		if run := Task(indexes[named]); end-named > 2 {
-			runs, named = append(runs, run+" to "+Task(indexes[end-1])), end
+		if run := name(indexes[named]); end-named > 2 {
+			runs, named = append(runs, run+" to "+name(indexes[end-1])), end
 		} else {
 			runs, named = append(runs, run), named+1
 		}

@@ -18,8 +18,9 @@ import (
 // Chosen is the file systems that the user chose. A path inside a job's files is data,
 // so it is opened only through one of these. It is safe for parallel use.
 type Chosen struct {
-	ctx      context.Context
-	mappings []mapping
+	ctx          context.Context
+	mappings     []mapping
+	allowDefault func() error
 
 	mu    sync.Mutex
 	roots map[string]*Place // by scheme and authority; nil until first used
@@ -41,11 +42,14 @@ func (e *NotChosenError) Error() string {
 func (e *NotChosenError) Mapping() string { return e.Root + "=" + e.Root }
 
 // NewChosen starts with the local disk and the default file system of this machine's Hadoop client.
-func NewChosen(ctx context.Context) (*Chosen, error) {
-	site, err := conf.Site()
+func NewChosen(ctx context.Context) *Chosen {
 	c := &Chosen{ctx: ctx, roots: map[string]*Place{}}
-	c.Allow(site.Get(conf.KeyDefaultFS))
-	return c, err
+	c.allowDefault = sync.OnceValue(func() error { // most commands never need it
+		site, err := conf.Site()
+		c.Allow(site.Get(conf.KeyDefaultFS))
+		return err
+	})
+	return c
 }
 
 func rootOf(url string) string {
@@ -129,6 +133,9 @@ func (c *Chosen) Resolve(url string) (Place, error) {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if err := c.allowDefault(); err != nil {
+		return Place{}, err
+	}
 	name := rootOf(url)
 	root, chosen := c.roots[c.withDefaultPort(name)]
 	if !chosen {

@@ -136,9 +136,6 @@ func IsURL(operand string) bool {
 	return strings.Contains(operand, ":/") && schemePattern().MatchString(operand)
 }
 
-// Redact is [secret.Hide].
-func Redact(s string) string { return secret.Hide(s) }
-
 // locateOnDisk takes what follows "file:", which is "/path", "///path" or "//localhost/path".
 func locateOnDisk(name string) (Place, error) {
 	if rest, ok := strings.CutPrefix(name, "//"); ok {

@@ -1,0 +1,145 @@
+package diagnose
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"splittool/internal/render"
+	"splittool/internal/run"
+)
+
+func (d *Diagnosis) explainFailures() {
+	badHosts := d.badHosts()
+	for _, s := range d.Stages {
+		if s.Splits == nil {
+			continue
+		}
+		if failed := failedTasks(s, badHosts); failAlike(s, failed) {
+			d.addFailure(d.allFail(s, failed[0]))
+		} else {
+			d.blameSplits(s, failed)
+		}
+	}
+	if d.State != "" && d.State != run.Succeeded && len(d.Causes) == 0 {
+		d.addFailure(d.jobFailed())
+	}
+	for _, host := range slices.Sorted(maps.Keys(badHosts)) {
+		d.Causes = append(d.Causes, d.blameHost(host, badHosts[host]))
+	}
+}
+
+// addFailure adds a cause, with what the engine knows of its error.
+func (d *Diagnosis) addFailure(f run.Finding) {
+	if d.Explain != nil {
+		d.Explain(&f)
+	}
+	d.Causes = append(d.Causes, f)
+}
+
+// failedTasks returns those that never got through their input, apart from those that failed only on bad hosts.
+func failedTasks(s *run.Stage, badHosts map[string]*hostRecord) (failed []*run.Task) {
+	onGoodHost := func(a *run.Attempt) bool { return badHosts[a.Host] == nil }
+	for _, t := range s.Ran {
+		if t.Finished() || !t.HasFailure() {
+			continue
+		}
+		// One failure of a task that was then killed with the job shows nothing.
+		failures := t.Failures()
+		if gaveUp := t.State == run.Failed || len(failures) >= 2; gaveUp && slices.ContainsFunc(failures, onGoodHost) {
+			failed = append(failed, t)
+		}
+	}
+	return failed
+}
+
+// failAlike reports whether no task succeeded and three or more failed alike, which points away from any one split.
+func failAlike(s *run.Stage, failed []*run.Task) bool {
+	if len(failed) == 0 || slices.ContainsFunc(s.Ran, (*run.Task).Finished) {
+		return false
+	}
+	alike, root := 0, rootOf(failed[0])
+	for _, t := range s.Ran {
+		if t.HasFailure() && rootOf(t) == root {
+			alike++
+		}
+	}
+	return alike >= 3
+}
+
+func rootOf(t *run.Task) string { return run.RootError(t.Main().Error) }
+
+func (d *Diagnosis) blameSplits(s *run.Stage, failed []*run.Task) {
+	for _, t := range failed[:min(len(failed), mostCauses)] {
+		d.addFailure(d.blameSplit(s, t))
+	}
+	if len(failed) > mostCauses {
+		rest := indexes(failed[mostCauses:])
+		d.Causes = append(d.Causes, run.Finding{Code: FailedSplit, Stage: s.ID, Tasks: rest,
+			Message: fmt.Sprintf("%s failed on every attempt too: %s.",
+				render.Count(len(rest), "other "+s.Noun), s.TaskNames(rest, 10))})
+	}
+}
+
+func (d *Diagnosis) blameSplit(s *run.Stage, t *run.Task) run.Finding {
+	failures := t.Failures()
+	var hosts, roots []string
+	for _, a := range failures {
+		hosts, roots = append(hosts, a.Host), append(roots, run.RootError(a.Error))
+	}
+	times := fmt.Sprintf("all %d of its attempts", len(failures))
+	switch len(failures) {
+	case 1:
+		times = "its only attempt"
+	case 2:
+		times = "both of its attempts"
+	}
+	if hosts = slices.Compact(slices.Sorted(slices.Values(hosts))); hosts[0] != "" {
+		times += ", on " + render.Some(hosts, 0)
+	}
+	f := run.Finding{Code: FailedSplit, Stage: s.ID, Tasks: []int{t.Index}, Error: rootOf(t), Command: d.CatCommand(s, t)}
+	f.Message = fmt.Sprintf("%s failed on %s. %s", subject(s, t), times, d.reads(t))
+	if len(failures) == 1 {
+		f.Message += " One failure does not prove that the input is the cause."
+	} else if len(slices.Compact(roots)) > 1 {
+		f.Message += " The attempts ended with different errors; this is the last."
+	}
+	if f.Command != nil {
+		f.Fix = "Look among its records for one that explains the error:"
+	}
+	return f
+}
+
+func (d *Diagnosis) allFail(s *run.Stage, first *run.Task) run.Finding {
+	return d.withError(s, first, "No "+s.Noun+" succeeded, and several failed with the same error. "+
+		"So the cause is probably in the job's code or settings, or in all of its input, and not in one split.")
+}
+
+// withError returns the cause of a job that no one split made fail, with the error of a task.
+func (d *Diagnosis) withError(s *run.Stage, t *run.Task, message string) run.Finding {
+	f := run.Finding{Code: JobFailed, Stage: s.ID, Tasks: []int{}, Message: message, Error: rootOf(t)}
+	if f.Command = d.TaskCommand("history", s, t.Index); f.Command != nil {
+		f.Fix = "See the whole error:"
+	}
+	return f
+}
+
+// jobFailed explains a job in which no task that reads input is to blame.
+func (d *Diagnosis) jobFailed() run.Finding {
+	f := run.Finding{Code: JobFailed, Tasks: []int{}, Message: "The job failed.", Error: run.RootError(d.Error)}
+	if d.State == run.Killed {
+		f.Message = "The job was killed."
+		return f
+	}
+	for _, s := range d.Stages {
+		at := slices.IndexFunc(s.Ran, func(t *run.Task) bool { return t.State == run.Failed && t.HasFailure() })
+		if at >= 0 && s.Splits == nil {
+			return d.withError(s, s.Ran[at], subject(s, s.Ran[at])+
+				" failed. It reads the output of every task before it, so no one split is named.")
+		}
+	}
+	if !slices.ContainsFunc(d.Stages, func(s *run.Stage) bool { return s.Count != run.Unknown }) {
+		f.Message = "The job failed before it had any task."
+	}
+	return f
+}

@@ -1,0 +1,185 @@
+// Package load turns an INPUT into a run. It is the only place that looks for a job's files.
+package load
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+
+	"splittool/internal/load/lookup"
+	"splittool/internal/mapreduce/staging"
+	"splittool/internal/run"
+	"splittool/internal/shell"
+	"splittool/internal/store"
+	"splittool/internal/yarn"
+)
+
+// A Loader has what a user says about any INPUT, beside its name.
+type Loader struct {
+	Context context.Context
+	Stdin   io.Reader
+	Logs    string   // where the logs are, if elsewhere
+	Splits  string   // where the staging directory is, if elsewhere
+	Alone   bool     // a split file does not stand for its partner too
+	Options []string // all of that as words, for the commands that are suggested
+	Engine  run.Options
+	Warn    func(text string)
+	Again   func(operand string) shell.Command // the user's own command, for another operand
+
+	usedStdin bool
+}
+
+// An Input is what lies where an operand points.
+type Input struct {
+	*Loader
+	operand string
+	id      yarn.ID      // if the operand is one
+	place   *store.Place // if it is a path or a URL
+	job     *staging.Job // the split files, the document or the one file that it stands for; nil if there is none
+
+	left    lookup.Found // what else the job has left, once that has been looked for
+	missing error        // why that has no history
+}
+
+// ID returns the id that an operand is. A file or directory of that name comes first.
+func ID(operand string) (yarn.ID, bool) {
+	id, ok := yarn.ParseID(operand)
+	if !ok || id.Cluster == "" {
+		return id, false
+	}
+	_, err := os.Stat(operand)
+	return id, err != nil
+}
+
+// Run is Open, and then [Input.Run].
+func (l *Loader) Run(operand string, need run.Need) (*run.Run, error) {
+	in, err := l.Open(operand)
+	if err != nil {
+		return nil, err
+	}
+	return in.Run(need)
+}
+
+// Open looks at what an operand points to.
+func (l *Loader) Open(operand string) (in *Input, err error) {
+	in = &Input{Loader: l, operand: operand}
+	id, isID := ID(operand)
+	switch {
+	case operand == "-" && l.usedStdin:
+		return nil, errors.New("standard input can be read only once")
+	case operand == "-":
+		l.usedStdin = true
+		in.job, err = l.watched(staging.FromStream("standard input", l.Stdin))
+	case isID:
+		in.id = id
+		if in.left, in.missing = lookup.Find(l.Context, id); in.left.Staging != nil {
+			in.job, err = l.stagedAt(*in.left.Staging)
+		}
+	default:
+		err = in.openPath()
+	}
+	return in, err
+}
+
+func (in *Input) openPath() error {
+	place, err := store.Locate(in.Context, in.operand)
+	if err != nil {
+		return err
+	}
+	in.place = &place
+	in.job, err = in.stagedAt(place)
+	switch {
+	case !errors.Is(err, fs.ErrNotExist) || store.IsURL(in.operand):
+		return err
+	case !place.IsLocal() && place.DiskPath() == "":
+		return fmt.Errorf("%s is not on the local disk, nor on the default file system: %w", in.operand, err)
+	case looksLikeHadoops(in.operand):
+		err = fmt.Errorf("%s: no such file on the local disk; Hadoop prints HDFS paths without their scheme", in.operand)
+		return run.Hint(err, in.Again("hdfs://"+in.operand))
+	}
+	return err
+}
+
+func looksLikeHadoops(path string) bool {
+	return strings.HasPrefix(path, "/user/") || strings.HasPrefix(path, "/tmp/hadoop-yarn/") ||
+		strings.HasPrefix(path, "/") && (strings.Contains(path, "/.staging") || strings.Contains(path, "/job_"))
+}
+
+func (l *Loader) stagedAt(place store.Place) (*staging.Job, error) {
+	return l.watched(staging.Find(place, l.Alone))
+}
+
+// watched gives a job the user's layouts, and a progress bar.
+func (l *Loader) watched(j *staging.Job, err error) (*staging.Job, error) {
+	if err != nil {
+		return nil, err
+	}
+	j.MarkAsInput()
+	j.Classes = l.Engine.Layouts
+	j.Watch = func(f *staging.File, in io.Reader) io.Reader {
+		if f != j.Files()[0] {
+			return in
+		}
+		return l.Engine.Watch("reading", f.Size(), in)
+	}
+	return j, nil
+}
+
+// An engine makes a run of an input, or returns errNotMine.
+type engine func(*Input, run.Options) (*run.Run, error)
+
+var errNotMine = errors.New("the input is of another engine")
+
+// engines are asked in turn. The last takes any input, and says what is wrong with it.
+var engines = []engine{(*Input).computed, (*Input).mapReduce}
+
+// Run reads as much of the run as a command needs.
+func (in *Input) Run(need run.Need) (r *run.Run, err error) {
+	opts := in.Engine
+	opts.Need, opts.Words = need, in.words()
+	for _, read := range engines {
+		if r, err = read(in, opts); err != errNotMine {
+			break
+		}
+	}
+	return r, err
+}
+
+// Name returns the operand, fit for a message.
+func (in *Input) Name() string {
+	if in.job != nil {
+		return in.job.Name
+	}
+	return cmp.Or(in.operand, in.id.Job())
+}
+
+// words give another command the same run. They are nil if it came from a pipe.
+func (in *Input) words() run.Words {
+	operand := in.operand
+	if operand == "-" {
+		return nil
+	} else if in.id.Type != 0 {
+		operand = in.id.Job()
+	}
+	return append(run.Words{shell.Operand(operand)}, in.Options...)
+}
+
+// givenLogs returns the place of --logs, or nil.
+func (l *Loader) givenLogs() (*store.Place, error) {
+	if l.Logs == "" {
+		return nil, nil
+	}
+	place, err := store.Locate(l.Context, l.Logs)
+	if err == nil {
+		_, err = place.Stat()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("--logs: %w", err)
+	}
+	return &place, nil
+}

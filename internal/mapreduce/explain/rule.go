@@ -1,0 +1,165 @@
+package explain
+
+import (
+	"cmp"
+	"fmt"
+
+	"splittool/format"
+	"splittool/internal/conf"
+	"splittool/internal/figures"
+	"splittool/internal/render"
+	"splittool/internal/rule"
+	"splittool/internal/run"
+)
+
+const (
+	keyHiveFormat  = "hive.input.format"
+	keyPigCombines = "pig.splitCombination"
+	keyPigSize     = "pig.maxCombinedSplitSize"
+	keyTezMin      = "tez.grouping.min-size"
+	keyTezMax      = "tez.grouping.max-size"
+	keyTezCount    = "tez.grouping.split-count"
+	keyBalance     = "hbase.mapreduce.tif.input.autobalance"
+	keyPerRegion   = "hbase.mapreduce.tableinput.mappers.per.region"
+	keyTokenRows   = "cassandra.input.split.size"
+
+	notComputed = " The splits were not computed again."
+)
+
+// rule says why there are exactly this many maps.
+func (j *judge) rule() run.Rule {
+	say := func(message string, keys ...string) run.Rule {
+		return run.Rule{Message: message, Settings: run.SettingsOf(j.Settings, keys...)}
+	}
+	switch {
+	case j.st.Damaged:
+		return say("The files do not tell, as they are damaged.")
+	case j.Splits == 0:
+		return say("The input format found no input.", conf.KeyInputDir)
+	case j.Settings.Has(conf.KeyReplayDir):
+		return say("The splits were not computed, but taken from saved files.", conf.KeyReplayDir,
+			"splittool.replay.tasks")
+	case j.Listing != nil:
+		return say(j.distCpRule(), "distcp.max.maps")
+	case j.st.Files == nil:
+		return say("The files do not tell: only job.split has the paths.")
+	}
+	if message, keys := j.engineRule(); message != "" {
+		return say(message, keys...)
+	}
+	formatKey := j.formatKey()
+	_, class := j.Settings.InputFormat()
+	switch {
+	case j.pastErr != nil:
+		return say(fmt.Sprintf("The files do not tell. With the settings in job.xml, %v.", j.pastErr), formatKey)
+	case j.past == nil && j.WithoutClass > 0:
+		return say("The files do not tell: the input of " + render.Count(j.WithoutInputs, "map") + " is not known.")
+	case j.past == nil:
+		return say("The files do not tell: "+render.ShortClass(j.class.Name)+
+			" comes from an input format with a rule of its own.", formatKey)
+	}
+	text, keys := j.past.Explain(j.past.Files())
+	keys = append([]string{formatKey}, keys...)
+	switch {
+	case j.Settings == nil && j.past.Matches:
+		return say("There is no job.xml, but Hadoop's default settings give the same splits: "+text, keys...)
+	case j.Settings == nil:
+		return say("The files do not tell: there is no job.xml, and Hadoop's default settings give other splits.",
+			keys...)
+	case !j.knownRule && j.past.Matches:
+		return say("The rule of "+render.ShortClass(class)+" is not known, but Hadoop's own gives "+
+			j.sameSplits()+": "+text, keys...)
+	case !j.knownRule:
+		return say("The files do not tell: the rule of "+render.ShortClass(class)+
+			" is not known, and Hadoop's own gives other splits.", formatKey)
+	case j.past.Matches:
+		return say(text+" Computed again, that gives "+j.sameSplits()+"."+j.past.Inferred(), keys...)
+	}
+	return say(fmt.Sprintf("%s But computed again, that gives %s that differ from these. %s",
+		text, render.Count(j.past.Maps, "split"), j.whyDifferent()), keys...)
+}
+
+func (j *judge) sameSplits() string {
+	if j.past.Rule == rule.Combined {
+		return "as many splits"
+	}
+	return "the same splits"
+}
+
+func (j *judge) whyDifferent() string {
+	if j.past.Rule == rule.Combined {
+		return "The splits do not show every host and rack, and the result depends on those."
+	}
+	return "The files may have other block sizes, or the splits were edited."
+}
+
+func (j *judge) distCpRule() string {
+	if j.Listing.Problem != "" {
+		return "DistCp divides a listing of files among its maps. The files do not tell what each copies: " +
+			j.Listing.Problem + "."
+	}
+	return "DistCp goes down its listing of files, and starts a new map whenever the next file would take one past " +
+		"the total size divided by -m. So there can be more maps than -m." + notComputed
+}
+
+// engineRule covers the programs that have rules of their own, as far as their splits show.
+func (j *judge) engineRule() (message string, keys []string) {
+	maps := render.Count(j.Splits, "map")
+	gathered := render.Count(len(j.Spans), "range") + " of " + render.Count(j.Paths(), "file") + " into " + maps
+	if j.class.Has(format.Joins) {
+		message = "A map-side join has a map for each partition, which reads one whole file of each side: "
+		return message + gathered + "." + notComputed, []string{"mapreduce.join.expr"}
+	}
+	if ranges := figures.ColumnRanges(j.Samples); ranges != nil {
+		message = "The span of " + ranges[0].Lower.Column + " from its lowest value to its highest is cut into " +
+			"equal ranges, one for each map that was asked for (Sqoop's -m). How many rows each holds is not looked at."
+		return message + notComputed, []string{conf.KeyMaps}
+	}
+	switch j.class.Engine() {
+	case format.Pig:
+		if j.Settings.Get(keyPigCombines) == "false" {
+			return "Pig does not combine here, so there is a map for each split of its loader." + notComputed,
+				[]string{keyPigCombines}
+		}
+		return fmt.Sprintf("Pig combines its loader's splits up to %s, by node where it can: %s.%s",
+			j.sizeSetting(keyPigSize, "the size of a block"), gathered, notComputed), []string{keyPigCombines, keyPigSize}
+	case format.Tez:
+		message = fmt.Sprintf("Tez groups splits to fill the cluster's free slots some times over, "+
+			"but keeps a group between %s and %s: %s. The files do not tell how many slots were free.",
+			j.sizeSetting(keyTezMin, "50 MiB"), j.sizeSetting(keyTezMax, "1 GiB"), gathered)
+		return message, []string{keyTezMin, keyTezMax, "tez.grouping.split-waves", keyTezCount}
+	case format.HBase:
+		message = "HBase makes a map for each region that the scan touches."
+		if n, _ := j.Settings.Int(keyPerRegion); n > 1 {
+			message = fmt.Sprintf("HBase makes %d maps for each region that the scan touches.", n)
+		} else if j.Settings.Bool(keyBalance) {
+			message = "HBase starts from a map for each region that the scan touches, " +
+				"and then divides large ones and joins small ones."
+		}
+		return message + notComputed, []string{keyPerRegion, keyBalance}
+	case format.Cassandra:
+		return "Cassandra makes at least one map for each token range, and divides those with more rows than " +
+			keyTokenRows + "." + notComputed, []string{keyTokenRows}
+	case format.Hive:
+		if j.class.Has(format.Combines) && !j.knownRule {
+			return "Hive combines the blocks of each table up to the maximum size, by node and then by rack: " +
+				gathered + "." + notComputed, []string{conf.KeyMaxSize, conf.KeyMinPerNode, conf.KeyMinPerRack}
+		}
+		if !j.class.Has(format.Combines) && j.past != nil {
+			text, keys := j.past.Explain(j.past.Files())
+			if !j.past.Matches {
+				text = "that format's own rule decides." + notComputed
+			}
+			return "Hive does not combine here, so each table's input format cuts its files: " + text,
+				append(keys, keyHiveFormat)
+		}
+	}
+	return "", nil
+}
+
+func (j *judge) sizeSetting(key, fallback string) string {
+	if size, ok := j.Settings.Int(key); ok {
+		return render.Size(size)
+	}
+	return cmp.Or(j.Settings.Get(key), fallback)
+}

@@ -1,0 +1,231 @@
+// Package split answers "how many maps would this give?": it works out a job's splits before it is submitted.
+package split
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"splittool/internal/conf"
+	"splittool/internal/figures"
+	"splittool/internal/records"
+	"splittool/internal/render"
+	"splittool/internal/rule"
+	"splittool/internal/store"
+)
+
+// The engines whose rules are known.
+const (
+	MapReduce = "mapreduce"
+	Streaming = "streaming"
+	Spark     = "spark"
+	SparkSQL  = "spark-sql"
+)
+
+// A Request says what to split, and how.
+type Request struct {
+	Paths []string // as the user gave them
+	rule.Choice
+	Engine string
+	Like   *Like // a job to start from, or nil
+	Maps   int64 // if above 0, the settings are changed to give about this many
+
+	From     *store.Chosen
+	Progress func(found int64)
+}
+
+// A Like is a job that was submitted.
+type Like struct {
+	Config   *conf.Conf // may be nil
+	Contents *figures.Contents
+}
+
+// A Result is the splits, and how they came about.
+type Result struct {
+	Splits []rule.Split
+	Class  string // of the splits, or "" if they are not of one of Hadoop's classes
+	Title  string
+	Rule   string
+	Advice *rule.Advice // with Request.Maps
+
+	Assumed, Warnings []string
+
+	config *conf.Conf
+}
+
+type planner struct {
+	Request
+	*Result
+	past *rule.Past // if the files are those of Like
+}
+
+// Run works out the splits.
+func Run(req Request) (*Result, error) {
+	p := &planner{Request: req, Result: new(Result)}
+	base, err := p.baseSettings()
+	if err != nil {
+		return nil, err
+	}
+	if req.Engine == Streaming {
+		p.Settings = p.Settings.Clone()
+		p.Settings.Set(conf.KeyNewAPI, "false")
+		p.Settings.Set("mapred.mapper.class", "org.apache.hadoop.streaming.PipeMapper")
+	}
+	p.config, err = p.Over(base)
+	if err != nil {
+		return nil, err
+	}
+	switch req.Engine {
+	case Spark:
+		err = p.sparkTextFile()
+	case SparkSQL:
+		err = p.sparkSQL()
+	default:
+		err = p.mapReduce()
+	}
+	return p.Result, err
+}
+
+// baseSettings returns those of the job to start from, or else those of this machine's client that bear on splits.
+func (p *planner) baseSettings() (*conf.Conf, error) {
+	if p.Like != nil {
+		return p.recall()
+	}
+	site, err := conf.Site()
+	for _, key := range site.Keys() {
+		others := []string{conf.KeyMaxLocations, conf.KeyMetaLimit, conf.KeyCodecs}
+		isBlockSize := strings.HasPrefix(key, "fs.") && strings.HasSuffix(key, ".block.size")
+		if !strings.HasPrefix(key, "mapreduce.input.") && !isBlockSize && !slices.Contains(others, key) {
+			site.Unset(key)
+		}
+	}
+	return site, err
+}
+
+// recall works out the files of Like, and the settings that it was submitted with.
+func (p *planner) recall() (*conf.Conf, error) {
+	contents := p.Like.Contents
+	if p.Paths == nil && contents.WithoutInputs > 0 {
+		return nil, fmt.Errorf("no file is known for %s of that job; name its input as PATH",
+			render.Count(contents.WithoutInputs, "split"))
+	}
+	config := p.Like.Config
+	if config == nil {
+		config = rule.GuessSettings(contents)
+		p.Assumed = append(p.Assumed, "the job read text with Hadoop's default settings, as it has no job.xml")
+	}
+	_, class := config.InputFormat()
+	own, known := rule.RuleOf(class)
+	var err error
+	p.past, err = rule.Recall(own, config, contents)
+	if err != nil {
+		return nil, err
+	}
+	if p.Paths != nil {
+		config, p.past = p.past.Config, nil
+		return config, nil
+	}
+	p.Assumed = append(p.Assumed, p.past.Assumed...)
+	if known && !p.past.Matches {
+		p.warn("with the job's own settings these files give %s, which differ from the job's own %s; "+
+			"take the result as an estimate",
+			render.Count(p.past.Maps, "split"), render.Number(contents.Splits))
+	}
+	return p.past.Config, nil
+}
+
+func (p *planner) lister() *rule.Lister {
+	return &rule.Lister{From: p.From, Config: p.config, Progress: p.Progress, Skipped: func(path string) {
+		p.warn("%q is left out: Hadoop passes over a name that is not UTF-8 without a word. Rename it", path)
+	}}
+}
+
+// files lists the input of a client. Hadoop takes a list with commas for each path.
+func (p *planner) files(client *rule.Client) (rule.Files, error) {
+	if p.past != nil {
+		p.past.Lend(client)
+		return p.past.Located(), nil
+	}
+	var patterns []string
+	for _, list := range p.Paths {
+		for _, path := range rule.SplitPaths(list) {
+			if path == "" {
+				return nil, &rule.ClientError{Exception: "IllegalArgumentException",
+					Message: "Can not create a Path from an empty string"}
+			}
+			full, err := p.lister().Complete(path)
+			if err != nil {
+				return nil, err
+			}
+			patterns = append(patterns, full)
+		}
+	}
+	p.config.Set(conf.KeyInputDir, rule.SavePaths(patterns))
+	files, err := p.lister().Files(client.Format, patterns)
+	p.warnOfInput(client, files)
+	return slices.Values(files), err
+}
+
+func (p *planner) mapReduce() error {
+	client, err := rule.NewClient(p.config, rule.ReadLines(p.From))
+	if err != nil {
+		return err
+	}
+	if err := client.CheckSettings(); err != nil {
+		return err
+	}
+	files, err := p.files(client)
+	if err != nil {
+		return err
+	}
+	var path, kind string
+	if client.Records != records.SequenceFile {
+		path, kind = p.uncuttable(files, p.Maps > 0)
+	}
+	if p.Maps > 0 && kind != "" {
+		return rule.NotToCut(path, kind)
+	}
+	if p.Maps > 0 {
+		advice, err := client.Toward(files, p.Maps)
+		if err != nil {
+			return err
+		}
+		p.Advice, client = &advice, client.With(advice.Values())
+		p.warnOfReplacedSettings()
+	}
+	p.Splits, err = client.Splits(files)
+	if err != nil {
+		return err
+	}
+	p.config, p.Class = client.Config, client.SplitClass()
+	p.Title = render.ShortClass(client.Class) + " would make " + render.Count(len(p.Splits), "split")
+	p.explain(client, files)
+	p.warnOfCuts(path, kind)
+	if p.Class == "" {
+		p.Assumed = append(p.Assumed, "all files are of one table, as Hive combines each table's apart")
+	}
+	key, _ := p.config.InputFormat()
+	p.config.Set(key, client.Class)
+	p.noteFileCount(client, files)
+	return nil
+}
+
+// noteFileCount sets what FileInputFormat.getSplits leaves in a job's settings.
+func (p *planner) noteFileCount(client *rule.Client, files rule.Files) {
+	p.config.Unset(conf.KeyInputFiles)
+	if client.Rule != rule.BySize {
+		return
+	}
+	count := 0
+	for file := range files {
+		if !file.IsDir || !client.IgnoresDirectories() {
+			count++
+		}
+	}
+	p.config.Set(conf.KeyInputFiles, strconv.Itoa(count))
+}
+
+// ErrCannotWrite says that no job could run the splits.
+var ErrCannotWrite = errors.New("-o writes the files of Hadoop's own input formats, and not those of Spark or Hive")

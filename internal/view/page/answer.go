@@ -1,0 +1,124 @@
+package page
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"splittool/internal/diagnose"
+	"splittool/internal/render"
+	"splittool/internal/run"
+	"splittool/internal/view"
+)
+
+// An answer is the top of the page: the job, how it went, and why.
+type answer struct {
+	Title, Name string
+	State       string // a word for the badge
+	Tone        string // "good", "bad" or "plain"
+	Summary     []string
+	Facts       []fact
+	Notices     []string
+	Cards       []card
+	Quiet       string // what to say if there is no card
+	Rule        string
+	Settings    []string
+	Scope       string
+}
+
+type fact struct{ Label, Value string }
+
+// A card is a cause or a finding.
+type card struct {
+	run.Finding
+	Tone, Label string
+	Settings    []string
+	Copy        []string // settings and commands
+	Links       []*task
+}
+
+func (p *Page) answer(shown *tasks) answer {
+	a := answer{Title: "Staged job", Tone: "plain", Cards: p.cards(shown), Facts: p.facts()}
+	for _, notice := range p.notices {
+		a.Notices = append(a.Notices, "Note: "+notice+".")
+	}
+	a.Title, a.Name, a.State = cmp.Or(p.ID, p.Given), p.Name, "no history"
+	if p.hasSplitFiles() {
+		a.Scope = "Split files: " + view.Tally(p.verdict, false) + ". "
+	}
+	if p.verdict != nil && p.verdict.Count(run.Error) > 0 {
+		a.State, a.Tone = "broken", "bad"
+	} else if p.verdict != nil {
+		a.Scope += view.Scope(p.verdict)
+	}
+	a.Quiet = "Nothing stands out in the splits. How the job went is not known without its history."
+	if p.Started {
+		a.State = run.StateWord(p.State)
+		a.Tone = cmp.Or(map[string]string{run.Succeeded: "good", "": "plain"}[p.State], "bad")
+		a.Summary = append(a.Summary, view.Outcome(p.Run))
+		a.Scope += " " + p.Evidence
+		a.Quiet = "No split or host stands out for its failures, its size or its time."
+	}
+	if p.stats != nil {
+		a.Rule, a.Settings = p.stats.Rule.Message, p.settings(p.stats.Rule.Settings)
+		if !p.Started {
+			a.Summary = append(a.Summary, view.Headline(p.stats))
+		}
+	}
+	return a
+}
+
+func (p *Page) facts() (facts []fact) {
+	add := func(label, value string) {
+		if value != "" {
+			facts = append(facts, fact{label, value})
+		}
+	}
+	if p.Started && p.SubmitMS > 0 {
+		add("Submitted", time.UnixMilli(p.SubmitMS).UTC().Format("2006-01-02 15:04 UTC"))
+	}
+	add("Queue", p.Queue)
+	add("User", p.User)
+	if st := p.stats; st != nil && p.damage == nil {
+		add("Maps", render.Number(st.Splits))
+		if st.InputBytes != nil && st.Files != nil && (st.Splits == 0 || st.Sizes.Splits == st.Splits) {
+			add("Input", render.Size(*st.InputBytes))
+			add("Files", render.Number(*st.Files))
+		}
+	}
+	return facts
+}
+
+// cards puts the worst first.
+func (p *Page) cards(shown *tasks) (cards []card) {
+	for _, f := range p.All(p.stats, p.verdict) {
+		c := card{Finding: f, Tone: "warn", Label: cmp.Or(string(f.Severity), "cause"), Settings: p.settings(f.Settings)}
+		if f.Severity == run.Error || f.Code == diagnose.FailedSplit || f.Code == diagnose.JobFailed {
+			c.Tone = "bad"
+		} else if f.Severity == run.Info {
+			c.Tone = "plain"
+		}
+		c.Copy = []string{strings.Join(p.view.Options(f.Offer), " "), p.view.Command(f.Command)}
+		c.Copy = slices.DeleteFunc(c.Copy, func(s string) bool { return s == "" })
+		for _, index := range f.Tasks[:min(len(f.Tasks), mostNamed)] {
+			if t := shown.at[key{cmp.Or(p.Stage(f.Stage), p.lead), index}]; t != nil {
+				c.Links = append(c.Links, t)
+			}
+		}
+		cards = append(cards, c)
+	}
+	order := []string{"bad", "warn", "plain"}
+	slices.SortStableFunc(cards, func(a, b card) int { return slices.Index(order, a.Tone) - slices.Index(order, b.Tone) })
+	return cards
+}
+
+// settings spells those that job.xml sets.
+func (p *Page) settings(list []run.Setting) (lines []string) {
+	for _, s := range list {
+		if s.Value != nil {
+			lines = append(lines, s.Key+"="+p.view.Screen.Value(s.Key, *s.Value))
+		}
+	}
+	return lines
+}

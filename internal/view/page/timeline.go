@@ -1,0 +1,205 @@
+package page
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"splittool/internal/render"
+	"splittool/internal/run"
+	"splittool/internal/view"
+)
+
+const (
+	mostHosts  = 24
+	fewHosts   = 6
+	mostLanes  = 12 // on one host; further attempts are drawn over others
+	laneHeight = 18
+
+	noHistory = "A job history would fill this. " +
+		"Give the job's id or its .jhist file as INPUT, with --splits for this directory."
+)
+
+// A timeline shows the attempts by host.
+type timeline struct {
+	Empty, Note string
+	Axis        axis
+	Hosts       []hostRow
+	Restarts    []float64 // when a later application master started
+	Legend      []string
+}
+
+type hostRow struct {
+	Name, About string
+	Height      int
+	Busy        []bar // when attempts ran that are not shown one by one
+	Bars        []bar
+
+	attempts []ran
+	notable  int
+}
+
+// A ran is an attempt with its times from the job's start.
+type ran struct {
+	*run.Attempt
+	of         view.Row
+	start, end int64
+}
+
+func (p *Page) timeline(shown *tasks) timeline {
+	if !p.Started {
+		return timeline{Empty: noHistory}
+	}
+	hosts, first, last := p.attemptsByHost(shown)
+	if len(hosts) == 0 {
+		return timeline{Empty: "No attempt started. The history of a job whose tasks ran would fill this."}
+	}
+	out := timeline{Axis: timeAxis("Time since the job was submitted", last-first)}
+	if len(hosts) > mostHosts {
+		kept := mostHosts - 1
+		for shown.LeftOut != "" && kept > fewHosts && hosts[kept-1].notable == 0 { // it would show only a band
+			kept--
+		}
+		rest := hostRow{Name: render.Count(len(hosts)-kept, "other host")}
+		for _, row := range hosts[kept:] {
+			rest.attempts = append(rest.attempts, row.attempts...)
+		}
+		hosts = append(hosts[:kept], rest)
+	}
+	classes := map[string]bool{}
+	for _, row := range hosts {
+		row.draw(out.Axis, shown, classes)
+		out.Hosts = append(out.Hosts, row)
+	}
+	for _, start := range p.MasterStarts[min(1, len(p.MasterStarts)):] {
+		out.Restarts = append(out.Restarts, out.Axis.share(start-first))
+	}
+	for _, class := range []string{"succeeded", "reduce", "failed", "killed", "unfinished", "speculative", "others"} {
+		if classes[class] {
+			out.Legend = append(out.Legend, class)
+		}
+	}
+	if classes["others"] {
+		out.Note = "The attempts of the tasks that stand out are drawn one by one. The band shows when any other ran."
+	}
+	return out
+}
+
+// attemptsByHost returns the hosts by name or, if they are too many, those with tasks that stand out first.
+func (p *Page) attemptsByHost(shown *tasks) (hosts []hostRow, first, last int64) {
+	first, last = p.SubmitMS, p.LastMS()
+	byName := map[string]*hostRow{}
+	for _, t := range view.Rows(p.Run, nil) {
+		for _, a := range t.Attempts {
+			if a.StartMS <= 0 {
+				continue
+			}
+			name := cmp.Or(a.Host, "unknown host")
+			if byName[name] == nil {
+				byName[name] = &hostRow{Name: name}
+			}
+			row := byName[name]
+			row.attempts = append(row.attempts, ran{a, t, a.StartMS, p.EndMS(a, last)})
+			if shown.at[key{t.Stage, t.Index}].standsOut() {
+				row.notable++
+			}
+			first = min(cmp.Or(first, a.StartMS), a.StartMS)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		for i := range byName[name].attempts {
+			byName[name].attempts[i].start -= first
+			byName[name].attempts[i].end -= first
+		}
+		hosts = append(hosts, *byName[name])
+	}
+	if len(hosts) > mostHosts {
+		slices.SortStableFunc(hosts, func(a, b hostRow) int { return b.notable - a.notable })
+	}
+	return hosts, first, last
+}
+
+func (t *task) standsOut() bool {
+	return t != nil && (t.Marks != nil || slices.ContainsFunc(t.Attempts, func(a attempt) bool {
+		return a.State == "failed"
+	}))
+}
+
+// draw gives each attempt the first lane that is free. It notes the classes that it uses.
+func (row *hostRow) draw(across axis, shown *tasks, classes map[string]bool) {
+	slices.SortStableFunc(row.attempts, func(a, b ran) int { return cmp.Compare(a.start, b.start) })
+	var busy [mostColumns]bool
+	var laneEnds []float64
+	failed := 0
+	for _, a := range row.attempts {
+		from, to := across.share(a.start), across.share(a.end)
+		if a.State == run.Failed {
+			failed++
+		}
+		t := shown.at[key{a.of.Stage, a.of.Index}]
+		if shown.LeftOut != "" && !t.standsOut() {
+			for i := int(from * (mostColumns - 1)); i <= int(to*(mostColumns-1)); i++ {
+				busy[i] = true
+			}
+			continue
+		}
+		lane := slices.IndexFunc(laneEnds, func(end float64) bool { return end <= from })
+		if lane < 0 && len(laneEnds) < mostLanes {
+			lane, laneEnds = len(laneEnds), append(laneEnds, 0)
+		} else if lane < 0 {
+			lane = slices.Index(laneEnds, slices.Min(laneEnds))
+		}
+		b := a.bar(t, from, to, classes)
+		b.Y, laneEnds[lane] = lane*laneHeight+1, b.X+b.Width
+		row.Bars = append(row.Bars, b)
+	}
+	row.Height = len(laneEnds) * laneHeight
+	row.drawBusy(busy[:])
+	classes["others"] = classes["others"] || row.Busy != nil
+	row.About = render.Count(len(row.attempts), "attempt")
+	if failed > 0 {
+		row.About += ", " + render.Number(failed) + " failed"
+	}
+}
+
+func (a ran) bar(t *task, from, to float64, classes map[string]bool) bar {
+	state := run.StateWord(a.State)
+	b := bar{X: from, Width: max(to-from, 0.003), Height: laneHeight - 3}
+	class := map[string]string{run.Succeeded: "succeeded", run.Failed: "failed", "": "unfinished"}[a.State]
+	b.mark = mark{t, fmt.Sprintf("%s: %s, %s", a.of.Name(), state, view.Ran(a.Attempt)), cmp.Or(class, "killed")}
+	label := strconv.Itoa(a.of.Index)
+	if a.of.Stage.Splits == nil {
+		label = strings.TrimSuffix(a.of.Stage.Prefix, "_") + label
+		if a.State == run.Succeeded {
+			b.Class = "reduce"
+		}
+	}
+	classes[b.Class] = true
+	if a.Speculative {
+		b.Class, classes["speculative"] = b.Class+" speculative", true
+	}
+	b.Label = labelFor(b, label)
+	return b
+}
+
+// drawBusy adds a band below the lanes.
+func (row *hostRow) drawBusy(busy []bool) {
+	const bandHeight = 10
+	for i, isBusy := range busy {
+		switch {
+		case !isBusy:
+		case i > 0 && busy[i-1]:
+			row.Busy[len(row.Busy)-1].Width += 1.0 / mostColumns
+		default:
+			band := bar{X: float64(i) / mostColumns, Width: 1.0 / mostColumns, Y: row.Height + 1, Height: bandHeight - 2}
+			band.Class = "others"
+			row.Busy = append(row.Busy, band)
+		}
+	}
+	if row.Busy != nil {
+		row.Height += bandHeight
+	}
+}
