@@ -55,7 +55,7 @@ func TestEveryFindingIsDocumented(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, file := range []string{"../../format/errors.go", "../check/check.go"} {
+	for _, file := range []string{"../../format/errors.go", "../mapreduce/staging/check/check.go"} {
 		source, _ := os.ReadFile(file)
 		codes := regexp.MustCompile(`Code = "(.*)"`).FindAllSubmatch(source, -1)
 		if codes == nil {

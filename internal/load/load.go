@@ -163,7 +163,7 @@ func (in *Input) words() run.Words {
 	operand := in.operand
 	if operand == "-" {
 		return nil
-	} else if in.id.Type != 0 {
+	} else if in.id.Cluster != "" {
 		operand = in.id.Job()
 	}
 	return append(run.Words{shell.Operand(operand)}, in.Options...)

@@ -28,6 +28,10 @@ func (in *Input) Plan(opts plan.Options) (p *plan.Plan, remarks []run.Remark, er
 		if p, err = eventlog.ReadDir(*in.place, opts); !errors.Is(err, eventlog.ErrNoLog) {
 			return p, nil, in.named(err)
 		}
+		if err := in.lookAround(); err == nil && in.left.Histories == nil && in.left.Logs == nil && in.Logs == "" {
+			return nil, nil, fmt.Errorf("%s holds neither split files nor the events_* files of a Spark event log; "+
+				"name a file in it, or one application's eventlog_v2_ directory", in.Name())
+		}
 	}
 	r, err := in.Run(run.NeedSettings)
 	if err != nil {

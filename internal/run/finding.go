@@ -93,6 +93,7 @@ type Verdict struct {
 
 	Checked    []string `json:"checked"`
 	NotChecked []string `json:"not_checked"`
+	Partial bool `json:"-"` // the split files are gone, so a job with no finding is not shown to be sound
 }
 
 // NoEnd is the outcome of a job that is still running, or was killed from outside.

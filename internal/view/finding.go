@@ -120,7 +120,9 @@ func Tally(verdict *run.Verdict, paint render.Palette) string {
 	if n := verdict.Count(run.Warning); n > 0 {
 		counts = append(counts, paint.Warn(render.Count(n, "warning")))
 	}
-	if counts == nil {
+	if counts == nil && verdict.Partial {
+		return "no fault in what is left of the job"
+	} else if counts == nil {
 		return paint.Good("sound") + ", " + render.Count(verdict.Splits, "split")
 	}
 	return strings.Join(counts, ", ")
