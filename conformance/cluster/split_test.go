@@ -68,6 +68,7 @@ func (c *cluster) unusualFiles(t *testing.T, roots []string) {
 		lines := randomLines(random, size)
 		c.leaveOpen(t, fmt.Sprint("/unusual/open/", size), lines, 512, len(lines))
 	}
+	must(t, os.WriteFile(local, randomLines(random, 1300), 0o600))
 	for minute := range 8 { // more than a page, with the escapes that Hive puts in a partition's name
 		c.do(t, "write", local, fmt.Sprint("/unusual/escaped/time=08%3A0", minute), "1024", "1")
 	}
