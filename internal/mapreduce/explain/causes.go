@@ -17,7 +17,7 @@ import (
 
 const lzoIndex format.Code = "lzo-index"
 
-func (j *judge) overLimit(m *run.Limit) *run.Finding {
+func (j *explainer) overLimit(m *run.Limit) *run.Finding {
 	if m == nil || m.Limit == 0 || m.Bytes <= m.Limit {
 		return nil
 	}
@@ -41,7 +41,7 @@ func (j *judge) overLimit(m *run.Limit) *run.Finding {
 }
 
 // repeats finds files that are listed twice. Other classes than FileSplit may mean it, as in a join.
-func (j *judge) repeats() *run.Finding {
+func (j *explainer) repeats() *run.Finding {
 	count := 0
 	for _, spans := range j.Spans.ByFile() {
 		if spans.Starts() > 1 && spans[0].Length > 0 {
@@ -59,7 +59,7 @@ func (j *judge) repeats() *run.Finding {
 }
 
 // lzoIndexes finds that a format which does not know LZO's index files reads them as data.
-func (j *judge) lzoIndexes() *run.Finding {
+func (j *explainer) lzoIndexes() *run.Finding {
 	var indexes, compressed, whole int
 	for file, spans := range j.Spans.ByFile() {
 		switch path := j.Files.Path(file); {
@@ -96,7 +96,7 @@ func (j *judge) lzoIndexes() *run.Finding {
 }
 
 // largeSplit gives the advice for one split that is far larger than the others.
-func (j *judge) largeSplit(readsIndexes bool) *run.Finding {
+func (j *explainer) largeSplit(readsIndexes bool) *run.Finding {
 	if j.Splits == 0 || j.st.InputBytes == nil {
 		return nil
 	}
@@ -111,14 +111,14 @@ func (j *judge) largeSplit(readsIndexes bool) *run.Finding {
 		f = j.cause("no-max-size", fmt.Sprintf("No maximum split size: %s combines %s into one split of %s%s.",
 			top.Task, render.Count(top.Ranges, "range"), render.Size(top.Size), compared), conf.KeyMaxSize)
 		f.Tasks = []int{top.Index}
-		j.offer(f, "Set "+j.Settings.Name(conf.KeyMaxSize), func() map[string]string { return j.past.Combine(sensibleSize) })
+		j.offer(f, "Set "+j.Settings.Name(conf.KeyMaxSize), func() map[string]string { return j.rebuilt.Combine(sensibleSize) })
 	case f != nil && f.Fix == "":
 		j.adviseStraggler(f, top)
 	}
 	return f
 }
 
-func (j *judge) adviseStraggler(f *run.Finding, top figures.Large) *run.Finding {
+func (j *explainer) adviseStraggler(f *run.Finding, top figures.Large) *run.Finding {
 	if top.Path == "" {
 		if j.class.Engine() == format.HBase {
 			return f.Advise("Split its region.")
@@ -136,7 +136,7 @@ func (j *judge) adviseStraggler(f *run.Finding, top figures.Large) *run.Finding 
 		keys = []string{conf.KeyMaxSize, conf.KeyMinSize}
 	}
 	f.Settings = run.SettingsOf(j.Settings, keys...)
-	j.offer(f, "Lower the split size", func() map[string]string { return j.past.Resize(j.past.Files(), j.Block) })
+	j.offer(f, "Lower the split size", func() map[string]string { return j.rebuilt.Resize(j.rebuilt.Files(), j.Block) })
 	if f.Words() == nil {
 		f.Fix = "Lower the split sizes. If they are low already, the input format does not split this file."
 	}
@@ -147,7 +147,7 @@ func (j *judge) adviseStraggler(f *run.Finding, top figures.Large) *run.Finding 
 }
 
 // kindOf tells the kind of a file by its name, or else by the job's input format.
-func (j *judge) kindOf(path string) string {
+func (j *explainer) kindOf(path string) string {
 	switch kind := rule.KindByName(path); {
 	case kind != "":
 		return kind
@@ -160,7 +160,7 @@ func (j *judge) kindOf(path string) string {
 }
 
 // largeCopy finds a map of DistCp that copies far more than the others.
-func (j *judge) largeCopy() *run.Finding {
+func (j *explainer) largeCopy() *run.Finding {
 	if j.Splits == 0 || j.st.InputBytes == nil {
 		return nil
 	}

@@ -30,8 +30,8 @@ type Job struct {
 	MetaSize int64           // of job.splitmetainfo, or run.Unknown
 }
 
-// A judge finds a job's rule and causes in its figures.
-type judge struct {
+// An explainer finds a job's rule and causes in its figures.
+type explainer struct {
 	Job
 	*figures.Contents
 	st        *figures.Summary
@@ -40,15 +40,15 @@ type judge struct {
 	small     int64        // bytes below which a map spends its time starting
 	knownRule bool         // of the job's input format
 
-	past    *rule.Past // nil if the splits cannot be computed again
-	pastErr error
+	rebuilt    *rule.Rebuilt // nil if the splits cannot be computed again
+	rebuildErr error
 }
 
 // Maps explains the maps of a job.
 func Maps(job Job, sum *figures.Summary, common run.Common) (e run.Explanation) {
-	j := &judge{Job: job, Contents: sum.Contents, st: sum, common: common, small: figures.Small(job.Block)}
+	j := &explainer{Job: job, Contents: sum.Contents, st: sum, common: common, small: figures.Small(job.Block)}
 	j.class = j.MainClass()
-	j.recall()
+	j.rebuild()
 	e.Rule = j.rule()
 	if job.MetaSize >= 0 {
 		e.Metainfo = &run.Limit{Bytes: job.MetaSize, Limit: job.Settings.MetaLimit()}
@@ -68,14 +68,14 @@ func Maps(job Job, sum *figures.Summary, common run.Common) (e run.Explanation) 
 			e.Causes = append(e.Causes, *cause)
 		}
 	}
-	if j.knownRule && j.isPlain() && j.past != nil {
-		e.Warnings = j.past.IdleSettings()
+	if j.knownRule && j.isPlain() && j.rebuilt != nil {
+		e.Warnings = j.rebuilt.IdleSettings()
 	}
 	return e
 }
 
-// recall computes the splits again. For a format that is not known it tries the rule that its splits suggest.
-func (j *judge) recall() {
+// rebuild computes the splits again. For a format that is not known it tries the rule that its splits suggest.
+func (j *explainer) rebuild() {
 	if j.st.Damaged || j.Splits == 0 || j.WithoutInputs > 0 || j.Listing != nil || j.Settings.Has(conf.KeyReplayDir) {
 		return
 	}
@@ -95,21 +95,21 @@ func (j *judge) recall() {
 			f.OldAPI = !j.Settings.Bool(conf.KeyNewAPI)
 		}
 	}
-	j.past, j.pastErr = rule.Recall(f, config, j.Contents)
+	j.rebuilt, j.rebuildErr = rule.Rebuild(f, config, j.Contents)
 }
 
 // isPlain reports whether the job's splits come from MapReduce's own settings, and not from an engine's.
-func (j *judge) isPlain() bool { return j.class.Engine() == "" }
+func (j *explainer) isPlain() bool { return j.class.Engine() == "" }
 
 // obeysSplitSizes reports whether MapReduce's minimum and maximum split sizes decide how the job's files are cut.
 // These engines leave the cutting to one of Hadoop's formats. Others have settings of their own.
-func (j *judge) obeysSplitSizes() bool {
+func (j *explainer) obeysSplitSizes() bool {
 	engines := []format.Engine{"", format.Hive, format.HCatalog, format.Hudi, format.Cascading, format.Pig, format.Tez}
 	return slices.Contains(engines, j.class.Engine())
 }
 
 // formatKey returns the property that names the job's input format. Without job.xml, its splits show the API.
-func (j *judge) formatKey() string {
+func (j *explainer) formatKey() string {
 	if j.Settings == nil && j.class.API&format.OldAPI == 0 {
 		return conf.KeyNewFormat
 	}
@@ -118,22 +118,22 @@ func (j *judge) formatKey() string {
 }
 
 // canPromise reports whether the map count for other settings can be computed with trust.
-func (j *judge) canPromise() bool {
-	return j.past != nil && j.knownRule && (j.past.Matches || j.past.Rule == rule.Combined)
+func (j *explainer) canPromise() bool {
+	return j.rebuilt != nil && j.knownRule && (j.rebuilt.Matches || j.rebuilt.Rule == rule.Combined)
 }
 
-func (j *judge) cause(code format.Code, message string, keys ...string) *run.Finding {
+func (j *explainer) cause(code format.Code, message string, keys ...string) *run.Finding {
 	return &run.Finding{Code: code, Message: message, Settings: run.SettingsOf(j.Settings, keys...)}
 }
 
 // offer completes a cause with settings, and with the number of maps that they give, which it returns.
 // Without trust in that number it returns 0. Then, and where no advice was tested, it only says what to do.
-func (j *judge) offer(f *run.Finding, action string, set func() map[string]string) (maps int64) {
+func (j *explainer) offer(f *run.Finding, action string, set func() map[string]string) (maps int64) {
 	f.Fix = action + "."
 	if !j.canPromise() {
 		return 0
 	}
-	found, err := j.past.Try(j.past.Located(), set())
+	found, err := j.rebuilt.Try(j.rebuilt.Located(), set())
 	if err == nil && found.Maps != int64(j.Splits) {
 		promise(f, action, found)
 	}
@@ -151,7 +151,7 @@ func promise(f *run.Finding, action string, found rule.Advice) *run.Finding {
 
 // formatNamed returns the first of the job's input formats whose name has a word in it, or "".
 // That includes those which a wrapper, such as Hive's, names in its splits.
-func (j *judge) formatNamed(word string) string {
+func (j *explainer) formatNamed(word string) string {
 	for _, kind := range j.Kinds {
 		if strings.Contains(kind.Format, word) {
 			return render.ShortClass(kind.Format)

@@ -27,7 +27,7 @@ const (
 )
 
 // rule says why there are exactly this many maps.
-func (j *judge) rule() run.Rule {
+func (j *explainer) rule() run.Rule {
 	say := func(message string, keys ...string) run.Rule {
 		return run.Rule{Message: message, Settings: run.SettingsOf(j.Settings, keys...)}
 	}
@@ -50,50 +50,50 @@ func (j *judge) rule() run.Rule {
 	formatKey := j.formatKey()
 	_, class := j.Settings.InputFormat()
 	switch {
-	case j.pastErr != nil:
-		return say(fmt.Sprintf("The files do not tell. With the settings in job.xml, %v.", j.pastErr), formatKey)
-	case j.past == nil && j.WithoutClass > 0:
+	case j.rebuildErr != nil:
+		return say(fmt.Sprintf("The files do not tell. With the settings in job.xml, %v.", j.rebuildErr), formatKey)
+	case j.rebuilt == nil && j.WithoutClass > 0:
 		return say("The files do not tell: the input of " + render.Count(j.WithoutInputs, "map") + " is not known.")
-	case j.past == nil:
+	case j.rebuilt == nil:
 		return say("The files do not tell: "+render.ShortClass(j.class.Name)+
 			" comes from an input format with a rule of its own.", formatKey)
 	}
-	text, keys := j.past.Explain(j.past.Files())
+	text, keys := j.rebuilt.Explain(j.rebuilt.Files())
 	keys = append([]string{formatKey}, keys...)
 	switch {
-	case j.Settings == nil && j.past.Matches:
+	case j.Settings == nil && j.rebuilt.Matches:
 		return say("There is no job.xml, but Hadoop's default settings give the same splits: "+text, keys...)
 	case j.Settings == nil:
 		return say("The files do not tell: there is no job.xml, and Hadoop's default settings give other splits.",
 			keys...)
-	case !j.knownRule && j.past.Matches:
+	case !j.knownRule && j.rebuilt.Matches:
 		return say("The rule of "+render.ShortClass(class)+" is not known, but Hadoop's own gives "+
 			j.sameSplits()+": "+text, keys...)
 	case !j.knownRule:
 		return say("The files do not tell: the rule of "+render.ShortClass(class)+
 			" is not known, and Hadoop's own gives other splits.", formatKey)
-	case j.past.Matches:
-		return say(text+" Computed again, that gives "+j.sameSplits()+"."+j.past.Inferred(), keys...)
+	case j.rebuilt.Matches:
+		return say(text+" Computed again, that gives "+j.sameSplits()+"."+j.rebuilt.Inferred(), keys...)
 	}
 	return say(fmt.Sprintf("%s But computed again, that gives %s that differ from these. %s",
-		text, render.Count(j.past.Maps, "split"), j.whyDifferent()), keys...)
+		text, render.Count(j.rebuilt.Maps, "split"), j.whyDifferent()), keys...)
 }
 
-func (j *judge) sameSplits() string {
-	if j.past.Rule == rule.Combined {
+func (j *explainer) sameSplits() string {
+	if j.rebuilt.Rule == rule.Combined {
 		return "as many splits"
 	}
 	return "the same splits"
 }
 
-func (j *judge) whyDifferent() string {
-	if j.past.Rule == rule.Combined {
+func (j *explainer) whyDifferent() string {
+	if j.rebuilt.Rule == rule.Combined {
 		return "The splits do not show every host and rack, and the result depends on those."
 	}
 	return "The files may have other block sizes, or the splits were edited."
 }
 
-func (j *judge) distCpRule() string {
+func (j *explainer) distCpRule() string {
 	if j.Listing.Problem != "" {
 		return "DistCp divides a listing of files among its maps. The files do not tell what each copies: " +
 			j.Listing.Problem + "."
@@ -103,7 +103,7 @@ func (j *judge) distCpRule() string {
 }
 
 // engineRule covers the programs that have rules of their own, as far as their splits show.
-func (j *judge) engineRule() (message string, keys []string) {
+func (j *explainer) engineRule() (message string, keys []string) {
 	maps := render.Count(j.Splits, "map")
 	gathered := render.Count(len(j.Spans), "range") + " of " + render.Count(j.Paths(), "file") + " into " + maps
 	if j.class.Has(format.Joins) {
@@ -145,9 +145,9 @@ func (j *judge) engineRule() (message string, keys []string) {
 			return "Hive combines the blocks of each table up to the maximum size, by node and then by rack: " +
 				gathered + "." + notComputed, []string{conf.KeyMaxSize, conf.KeyMinPerNode, conf.KeyMinPerRack}
 		}
-		if !j.class.Has(format.Combines) && j.past != nil {
-			text, keys := j.past.Explain(j.past.Files())
-			if !j.past.Matches {
+		if !j.class.Has(format.Combines) && j.rebuilt != nil {
+			text, keys := j.rebuilt.Explain(j.rebuilt.Files())
+			if !j.rebuilt.Matches {
 				text = "that format's own rule decides." + notComputed
 			}
 			return "Hive does not combine here, so each table's input format cuts its files: " + text,
@@ -157,7 +157,7 @@ func (j *judge) engineRule() (message string, keys []string) {
 	return "", nil
 }
 
-func (j *judge) sizeSetting(key, fallback string) string {
+func (j *explainer) sizeSetting(key, fallback string) string {
 	if size, ok := j.Settings.Int(key); ok {
 		return render.Size(size)
 	}

@@ -26,7 +26,7 @@ const (
 )
 
 // smallMaps finds why most maps read little from files.
-func (j *judge) smallMaps() *run.Finding {
+func (j *explainer) smallMaps() *run.Finding {
 	switch {
 	case len(j.Spans) == 0:
 		return nil
@@ -41,7 +41,7 @@ func (j *judge) smallMaps() *run.Finding {
 	return j.slivers()
 }
 
-func (j *judge) smallFiles() *run.Finding {
+func (j *explainer) smallFiles() *run.Finding {
 	if j.common.SmallFiles == nil {
 		return nil
 	}
@@ -57,13 +57,13 @@ func (j *judge) smallFiles() *run.Finding {
 			"MapReduce's settings for combining do not govern %s's splits.", j.class.Engine())
 }
 
-func (j *judge) adviseCombining(message string) *run.Finding {
+func (j *explainer) adviseCombining(message string) *run.Finding {
 	formatKey := j.formatKey()
 	f := j.cause(smallFiles, message, formatKey, conf.KeyMaxSize)
 	// Combining does not need the job's own splits to be explained: it starts again from the files.
-	if j.knownRule && j.past != nil && j.past.Combine(sensibleSize) != nil {
-		set := j.past.Combine(sensibleSize)
-		if found, err := j.past.Try(j.past.Located(), set); err == nil {
+	if j.knownRule && j.rebuilt != nil && j.rebuilt.Combine(sensibleSize) != nil {
+		set := j.rebuilt.Combine(sensibleSize)
+		if found, err := j.rebuilt.Try(j.rebuilt.Located(), set); err == nil {
 			return promise(f, "Change the input format to "+set[formatKey]+" and set a maximum size", found)
 		}
 	}
@@ -71,7 +71,7 @@ func (j *judge) adviseCombining(message string) *run.Finding {
 		"as a subclass of CombineFileInputFormat does. No change of it was tested for a job like this.")
 }
 
-func (j *judge) adviseHive(message string) *run.Finding {
+func (j *explainer) adviseHive(message string) *run.Finding {
 	if own := j.formatNamed("Hoodie"); own != "" {
 		return j.cause(smallFiles, message).
 			Advise("Have Hudi write larger files. Do not let Hive combine them: %s picks the latest version of each file, "+
@@ -87,7 +87,7 @@ func (j *judge) adviseHive(message string) *run.Finding {
 }
 
 // smallCombined finds a job that combines files, but into small splits.
-func (j *judge) smallCombined() *run.Finding {
+func (j *explainer) smallCombined() *run.Finding {
 	if j.Splits < manySlivers || !j.canPromise() {
 		return nil
 	}
@@ -101,14 +101,14 @@ func (j *judge) smallCombined() *run.Finding {
 	case maxSize > 0 && maxSize < j.small:
 		f = j.cause(smallMaxSize, "A small maximum size: "+made+".", conf.KeyMaxSize)
 		maps = j.offer(f, "Raise the maximum, which is in bytes", func() map[string]string {
-			return j.past.Combine(sensibleSize)
+			return j.rebuilt.Combine(sensibleSize)
 		})
 	case maxSize > 0 && perNode+perRack > 0 && 2*j.st.CountBelow(maxSize/4) >= j.Splits:
 		f = j.cause(smallLeftovers, fmt.Sprintf("Low minimums for nodes and racks: %s, although the maximum is %s. "+
 			"What is left on a node or a rack becomes a split of its own once it has that minimum, here %s and %s.",
 			made, render.Size(maxSize), render.Size(perNode), render.Size(perRack)),
 			conf.KeyMaxSize, conf.KeyMinPerNode, conf.KeyMinPerRack)
-		maps = j.offer(f, "Raise both minimums to the maximum", func() map[string]string { return j.past.Combine(maxSize) })
+		maps = j.offer(f, "Raise both minimums to the maximum", func() map[string]string { return j.rebuilt.Combine(maxSize) })
 	}
 	if maps == 0 || 2*maps > int64(j.Splits) {
 		return nil
@@ -117,7 +117,7 @@ func (j *judge) smallCombined() *run.Finding {
 }
 
 // smallGroups finds that Tez or Pig gathers splits into small tasks, or not at all.
-func (j *judge) smallGroups() *run.Finding {
+func (j *explainer) smallGroups() *run.Finding {
 	count := j.st.CountBelow(j.small)
 	if count < manyMaps || 2*count < j.Splits {
 		return nil
@@ -134,7 +134,7 @@ func (j *judge) smallGroups() *run.Finding {
 	return j.advisePig(code, message)
 }
 
-func (j *judge) adviseTez(code format.Code, message string) *run.Finding {
+func (j *explainer) adviseTez(code format.Code, message string) *run.Finding {
 	if len(j.st.Hosts) == 1 && j.st.Hosts[0].Name == "localhost" && *j.st.NoHost == 0 {
 		return j.cause(code, message, keyTezCount).
 			Advise("Merge the files. Tez ignores %s where all splits are on localhost, as on S3. "+
@@ -147,7 +147,7 @@ func (j *judge) adviseTez(code format.Code, message string) *run.Finding {
 	return j.adviseGroupSize(j.cause(code, message, keyTezMin, keyTezMax), keyTezMin)
 }
 
-func (j *judge) advisePig(code format.Code, message string) *run.Finding {
+func (j *explainer) advisePig(code format.Code, message string) *run.Finding {
 	f := j.cause(code, message, keyPigCombines, keyPigSize)
 	if j.Settings.Get(keyPigCombines) != "false" {
 		return j.adviseGroupSize(f, keyPigSize)
@@ -156,7 +156,7 @@ func (j *judge) advisePig(code format.Code, message string) *run.Finding {
 		"as PigStorage's -tagFile does.", keyPigCombines)
 }
 
-func (j *judge) adviseGroupSize(f *run.Finding, key string) *run.Finding {
+func (j *explainer) adviseGroupSize(f *run.Finding, key string) *run.Finding {
 	if now, _ := j.Settings.Int(key); now >= j.Block {
 		return f.Advise("Merge the files. %s is large already, so something keeps this input from being combined.", key)
 	}
@@ -164,7 +164,7 @@ func (j *judge) adviseGroupSize(f *run.Finding, key string) *run.Finding {
 }
 
 // slivers finds files that are cut far finer than their blocks.
-func (j *judge) slivers() *run.Finding {
+func (j *explainer) slivers() *run.Finding {
 	var maps, files int
 	var bytes int64
 	for _, spans := range j.Spans.ByFile() {
@@ -174,7 +174,7 @@ func (j *judge) slivers() *run.Finding {
 			bytes += spans.Bytes()
 		}
 	}
-	if maps < manySlivers || 2*maps < j.Splits || j.past == nil || !j.obeysSplitSizes() {
+	if maps < manySlivers || 2*maps < j.Splits || j.rebuilt == nil || !j.obeysSplitSizes() {
 		return nil
 	}
 	cut := fmt.Sprintf("%s of %s in all, cut into %s of about %s", render.Count(files, "file"), render.Size(bytes),
@@ -185,17 +185,17 @@ func (j *judge) slivers() *run.Finding {
 	}
 	var f *run.Finding
 	switch {
-	case j.past.Rule == rule.ByLines:
+	case j.rebuilt.Rule == rule.ByLines:
 		lines, _ := j.Settings.Int32(conf.KeyLinesPerMap, 1)
 		times := min(j.Block/max(bytes/int64(maps), 1), int64(maps), 1<<30/max(lines, 1))
 		f = j.cause(linesPerMap, "A map for every few lines: "+cut+".", j.formatKey(), conf.KeyLinesPerMap)
 		action := "If that is not meant, raise " + j.Settings.Name(conf.KeyLinesPerMap)
 		j.offer(f, action, setting(conf.KeyLinesPerMap, lines*max(times, 1)))
-	case j.past.OldAPI && (j.past.Matches || j.Settings == nil) && !j.hasSmallBlocks() && !j.readsColumns():
+	case j.rebuilt.OldAPI && (j.rebuilt.Matches || j.Settings == nil) && !j.hasSmallBlocks() && !j.readsColumns():
 		f = j.cause(mapCountHint, "The old API's map-count hint: "+cut+". It divides the input by "+conf.KeyMaps+
 			" (mapred.map.tasks), which job.xml shows overwritten with the result.", conf.KeyMaps, conf.KeyMinSize)
 		j.offer(f, "Drop the hint (setNumMapTasks), or set a minimum size", setting(conf.KeyMinSize, j.Block))
-	case !j.past.OldAPI && maxSize > 0 && maxSize < 2*j.small:
+	case !j.rebuilt.OldAPI && maxSize > 0 && maxSize < 2*j.small:
 		f = j.cause(smallMaxSize, "A small maximum size: "+cut+".", conf.KeyMaxSize)
 		action := "Raise " + j.Settings.Name(conf.KeyMaxSize) + ", which is in bytes"
 		j.offer(f, action, setting(conf.KeyMaxSize, j.Block))
@@ -204,9 +204,9 @@ func (j *judge) slivers() *run.Finding {
 }
 
 // readsColumns reports whether the job reads ORC or Parquet, which is cut by its stripes and not by a hint.
-func (j *judge) readsColumns() bool {
+func (j *explainer) readsColumns() bool {
 	return slices.ContainsFunc(j.Kinds, func(kind figures.Kind) bool { return kind.Traits&format.Columnar != 0 })
 }
 
 // hasSmallBlocks reports whether it is the blocks, and not a hint, that make the splits small.
-func (j *judge) hasSmallBlocks() bool { return j.st.Sizes.Median == j.Settings.BlockSize() }
+func (j *explainer) hasSmallBlocks() bool { return j.st.Sizes.Median == j.Settings.BlockSize() }

@@ -14,7 +14,7 @@ import (
 // This file has the causes of jobs that read tables, and not files.
 
 // smallRegions finds an HBase table of many tiny regions. If all lengths are 0, they were not measured.
-func (j *judge) smallRegions() *run.Finding {
+func (j *explainer) smallRegions() *run.Finding {
 	if j.class.Engine() != format.HBase || j.st.InputBytes == nil || *j.st.InputBytes == 0 {
 		return nil
 	}
@@ -33,7 +33,7 @@ func (j *judge) smallRegions() *run.Finding {
 }
 
 // smallTokenRanges finds a Cassandra table that has fewer rows than its ring has ranges for.
-func (j *judge) smallTokenRanges() *run.Finding {
+func (j *explainer) smallTokenRanges() *run.Finding {
 	if j.class.Engine() != format.Cassandra || j.st.Sizes == nil || j.st.Sizes.Total == 0 {
 		return nil
 	}
@@ -51,7 +51,7 @@ func (j *judge) smallTokenRanges() *run.Finding {
 }
 
 // stretchedRange finds a date that stands for "none" at one end of the span that a table is split on.
-func (j *judge) stretchedRange() *run.Finding {
+func (j *explainer) stretchedRange() *run.Finding {
 	ranges := figures.ColumnRanges(j.Samples)
 	if len(ranges) < 2 {
 		return nil
@@ -101,7 +101,7 @@ func isPlaceholder(date time.Time) bool {
 }
 
 // largeRecords finds a job.split that is mostly one value, again and again.
-func (j *judge) largeRecords() *run.Finding {
+func (j *explainer) largeRecords() *run.Finding {
 	b := j.st.Repeated
 	if b.Times < 2 || 4*b.FieldBytes < 3*b.AllBytes {
 		return nil

@@ -23,7 +23,7 @@ func (p *planner) uncuttable(files rule.Files, look bool) (path, kind string) {
 			largest = file
 		}
 	}
-	if !look || p.past != nil || largest.Size == 0 { // --like alone asks no cluster
+	if !look || p.rebuilt != nil || largest.Size == 0 { // --like alone asks no cluster
 		return "", ""
 	}
 	kind, err := p.sniff(largest.Path)

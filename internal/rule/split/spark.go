@@ -103,8 +103,8 @@ func (p *planner) partitions(
 }
 
 func (p *planner) sparkFiles() ([]hadoop.FileStatus, error) {
-	if p.past != nil {
-		return slices.Collect(p.past.Located()), nil
+	if p.rebuilt != nil {
+		return slices.Collect(p.rebuilt.Located()), nil
 	}
 	return sparkrule.ListFiles(p.lister(), p.Paths)
 }

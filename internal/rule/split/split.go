@@ -58,7 +58,7 @@ type Result struct {
 type planner struct {
 	Request
 	*Result
-	past *rule.Past // if the files are those of Like
+	rebuilt *rule.Rebuilt // if the files are those of Like
 }
 
 // Run works out the splits.
@@ -104,7 +104,7 @@ func (p *planner) baseSettings() (*conf.Conf, error) {
 	return site, err
 }
 
-// recall works out the files of Like, and the settings that it was submitted with.
+// rebuild works out the files of Like, and the settings that it was submitted with.
 func (p *planner) recall() (*conf.Conf, error) {
 	contents := p.Like.Contents
 	if p.Paths == nil && contents.WithoutInputs > 0 {
@@ -119,21 +119,21 @@ func (p *planner) recall() (*conf.Conf, error) {
 	_, class := config.InputFormat()
 	own, known := rule.RuleOf(class)
 	var err error
-	p.past, err = rule.Recall(own, config, contents)
+	p.rebuilt, err = rule.Rebuild(own, config, contents)
 	if err != nil {
 		return nil, err
 	}
 	if p.Paths != nil {
-		config, p.past = p.past.Config, nil
+		config, p.rebuilt = p.rebuilt.Config, nil
 		return config, nil
 	}
-	p.Assumed = append(p.Assumed, p.past.Assumed...)
-	if known && !p.past.Matches {
+	p.Assumed = append(p.Assumed, p.rebuilt.Assumed...)
+	if known && !p.rebuilt.Matches {
 		p.warn("with the job's own settings these files give %s, which differ from the job's own %s; "+
 			"take the result as an estimate",
-			render.Count(p.past.Maps, "split"), render.Number(contents.Splits))
+			render.Count(p.rebuilt.Maps, "split"), render.Number(contents.Splits))
 	}
-	return p.past.Config, nil
+	return p.rebuilt.Config, nil
 }
 
 func (p *planner) lister() *rule.Lister {
@@ -144,9 +144,9 @@ func (p *planner) lister() *rule.Lister {
 
 // files lists the input of a client. Hadoop takes a list with commas for each path.
 func (p *planner) files(client *rule.Client) (rule.Files, error) {
-	if p.past != nil {
-		p.past.Lend(client)
-		return p.past.Located(), nil
+	if p.rebuilt != nil {
+		p.rebuilt.ShareLineEnds(client)
+		return p.rebuilt.Located(), nil
 	}
 	var patterns []string
 	for _, list := range p.Paths {

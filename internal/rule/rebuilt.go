@@ -16,9 +16,9 @@ import (
 	"splittool/internal/render"
 )
 
-// A Past is a job that was submitted, as far as its splits and settings show it.
+// A Rebuilt is the client and the input files of a submitted job, as far as its splits and settings show them.
 // With it, splits can be computed again with no access to the input.
-type Past struct {
+type Rebuilt struct {
 	*Client
 	Assumed []string // what the splits do not show
 
@@ -31,9 +31,9 @@ type Past struct {
 	sorted       []hadoop.FileStatus
 }
 
-// Recall works out a job's files from its splits, and checks that a client makes the same splits of them.
-func Recall(f Format, config *conf.Conf, contents *figures.Contents) (*Past, error) {
-	p := &Past{Client: &Client{Format: f, Config: config.Clone()}, contents: contents}
+// Rebuild works out a job's files from its splits, and checks that a client makes the same splits of them.
+func Rebuild(f Format, config *conf.Conf, contents *figures.Contents) (*Rebuilt, error) {
+	p := &Rebuilt{Client: &Client{Format: f, Config: config.Clone()}, contents: contents}
 	p.Lines = p.regroupLines
 	p.lineStep, _ = config.Int32(conf.KeyLinesPerMap, 1)
 	if p.hasTooManyBlocks() {
@@ -42,22 +42,24 @@ func Recall(f Format, config *conf.Conf, contents *figures.Contents) (*Past, err
 	if f.Rule == BySize && f.OldAPI {
 		p.recoverHint()
 	}
-	if err := p.compare(); err != nil {
+	var err error
+	if p.Maps, p.Matches, err = p.compare(false); err != nil {
 		return nil, err
 	}
+	// The files may have been written with another block size than the job's setting.
 	if !p.Matches && f.Rule == BySize {
-		p.inferBlocks = true
-		p.inferBlocks = p.compare() == nil && p.Matches
-		_ = p.compare() // as it went the first time, if that did not help
+		if maps, matches, _ := p.compare(true); matches {
+			p.Maps, p.Matches, p.inferBlocks = maps, true, true
+		}
 	}
 	p.noteAssumptions()
 	return p, nil
 }
 
 // hasTooManyBlocks guards memory. A range is only a claim, so a few bytes of job.split could ask for any number.
-func (p *Past) hasTooManyBlocks() bool {
+func (p *Rebuilt) hasTooManyBlocks() bool {
 	left := int64(1<<22 + len(p.contents.Spans))
-	for file := range p.files(false) {
+	for file := range p.files(false, p.inferBlocks) {
 		if hasBlocks(file.Path) {
 			left -= file.Size / file.BlockSize
 		}
@@ -68,8 +70,8 @@ func (p *Past) hasTooManyBlocks() bool {
 	return false
 }
 
-// Lend lets another client count lines as the splits show them.
-func (p *Past) Lend(to *Client) { to.Lines, to.lineStep = p.Lines, p.lineStep }
+// ShareLineEnds lets another client count lines as the splits show them.
+func (p *Rebuilt) ShareLineEnds(to *Client) { to.Lines, to.lineStep = p.Lines, p.lineStep }
 
 // GuessSettings returns the settings of the plainest job that has splits of the same class: one that reads text.
 func GuessSettings(contents *figures.Contents) *conf.Conf {
@@ -86,7 +88,7 @@ func GuessSettings(contents *figures.Contents) *conf.Conf {
 	return config
 }
 
-func (p *Past) noteAssumptions() {
+func (p *Rebuilt) noteAssumptions() {
 	p.Assumed = append(p.Assumed, "the files are as long as their splits show")
 	if p.Rule == ByLines || p.contents.Files.Len() == 0 {
 		return
@@ -100,7 +102,7 @@ func (p *Past) noteAssumptions() {
 }
 
 // Inferred returns a sentence for each number in the rule that was worked out from the splits.
-func (p *Past) Inferred() (text string) {
+func (p *Rebuilt) Inferred() (text string) {
 	if p.OldAPI && p.Rule == BySize {
 		text += " The hint is inferred, as job.xml shows it overwritten with the result."
 	}
@@ -111,7 +113,7 @@ func (p *Past) Inferred() (text string) {
 }
 
 // recoverHint finds the map count that an old-API job asked for. The client overwrites it with the result.
-func (p *Past) recoverHint() {
+func (p *Rebuilt) recoverHint() {
 	hints := []int64{2, 1}
 	for _, spans := range p.contents.Spans.ByFile() {
 		if size := spans[0].Length; len(spans) > spans.Starts() && size > 0 {
@@ -121,7 +123,7 @@ func (p *Past) recoverHint() {
 	}
 	for _, hint := range hints {
 		p.Config.Set(conf.KeyMaps, strconv.FormatInt(hint, 10))
-		if p.compare() == nil && p.Matches {
+		if _, matches, _ := p.compare(false); matches {
 			p.Assumed = append(p.Assumed,
 				fmt.Sprintf("the hint was %s, as job.xml no longer shows it", render.Count(hint, "map")))
 			return
@@ -131,12 +133,15 @@ func (p *Past) recoverHint() {
 }
 
 // compare computes the splits again. Sums of hashes compare their ranges in any order, with no memory.
-func (p *Past) compare() (err error) {
-	p.sorted = nil
-	p.Maps, err = p.Count(p.Files())
-	p.Matches = err == nil && p.Maps == int64(p.contents.Splits)
-	if !p.Matches || p.Rule != BySize {
-		return err
+func (p *Rebuilt) compare(inferBlocks bool) (maps int64, matches bool, err error) {
+	files := p.files(false, inferBlocks)
+	if p.Rule == Combined {
+		files = p.Located()
+	}
+	maps, err = p.Count(files)
+	matches = err == nil && maps == int64(p.contents.Splits)
+	if !matches || p.Rule != BySize {
+		return maps, matches, err
 	}
 	seed := maphash.MakeSeed()
 	var sum uint64
@@ -146,30 +151,29 @@ func (p *Past) compare() (err error) {
 			sum += maphash.Comparable(seed, format.Range{Path: path, Start: s.Start, Length: s.Length})
 		}
 	}
-	err = p.Each(p.files(false), func(s Split) { sum -= maphash.Comparable(seed, s.Inputs[0]) })
-	p.Matches = err == nil && sum == 0
-	return err
+	err = p.Each(files, func(s Split) { sum -= maphash.Comparable(seed, s.Inputs[0]) })
+	return maps, err == nil && sum == 0, err
 }
 
 // Files returns the job's files. For a rule that looks at each file alone, they have no blocks and no order.
-func (p *Past) Files() Files {
+func (p *Rebuilt) Files() Files {
 	if p.Rule == Combined {
 		return p.Located()
 	}
-	return p.files(false)
+	return p.files(false, p.inferBlocks)
 }
 
 // Located returns the job's files with their blocks, in the order in which HDFS lists them.
-func (p *Past) Located() Files {
+func (p *Rebuilt) Located() Files {
 	if p.sorted == nil {
-		p.sorted = slices.SortedStableFunc(p.files(true), func(a, b hadoop.FileStatus) int {
+		p.sorted = slices.SortedStableFunc(p.files(true, p.inferBlocks), func(a, b hadoop.FileStatus) int {
 			return strings.Compare(a.Path, b.Path)
 		})
 	}
 	return slices.Values(p.sorted)
 }
 
-func (p *Past) files(withBlocks bool) Files {
+func (p *Rebuilt) files(withBlocks, inferBlocks bool) Files {
 	return func(yield func(hadoop.FileStatus) bool) {
 		// A setting is slow to read, and a job's files are nearly always on one file system.
 		var scheme string
@@ -180,7 +184,7 @@ func (p *Past) files(withBlocks bool) Files {
 				scheme, blockSize = s, blockSizeOf(p.Config, file.Path)
 			}
 			file.BlockSize = blockSize
-			if first := spans[0].Length; p.inferBlocks && first < file.Size && first > 0 && first%(1<<20) == 0 {
+			if first := spans[0].Length; inferBlocks && first < file.Size && first > 0 && first%(1<<20) == 0 {
 				file.BlockSize = first
 			}
 			if p.Rule == ByLines {
@@ -202,7 +206,7 @@ func (p *Past) files(withBlocks bool) Files {
 	}
 }
 
-func (p *Past) blocksOf(file hadoop.FileStatus, spans figures.Spans) []hadoop.Block {
+func (p *Rebuilt) blocksOf(file hadoop.FileStatus, spans figures.Spans) []hadoop.Block {
 	size := file.BlockSize
 	if !hasBlocks(file.Path) {
 		size = file.Size
@@ -218,7 +222,7 @@ func (p *Past) blocksOf(file hadoop.FileStatus, spans figures.Spans) []hadoop.Bl
 }
 
 // regroupLines stands in for reading a file. The splits show where every so many lines end.
-func (p *Past) regroupLines(file hadoop.FileStatus, n int64, end func(int64) bool) error {
+func (p *Rebuilt) regroupLines(file hadoop.FileStatus, n int64, end func(int64) bool) error {
 	if n != p.lineStep && (n <= 0 || p.lineStep <= 0 || n%p.lineStep != 0) {
 		return errors.New("the splits show only where every " + render.Count(p.lineStep, "line") +
 			" end, so for another number than a multiple of that, name the files too")
