@@ -96,7 +96,7 @@ func FuzzTaskLogs(f *testing.F) {
 			}
 			for attempt, log := range logs {
 				if !strings.HasPrefix(attempt, "attempt_") || log == (tasklog.Log{}) {
-					t.Fatalf("got %q for %q", log, attempt)
+					t.Fatalf("got %v for %v", log, attempt)
 				}
 			}
 		}

@@ -178,7 +178,9 @@ func (l *Loader) givenLogs() (*store.Place, error) {
 	if err == nil {
 		_, err = place.Stat()
 	}
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("--logs: %s: no such file or directory", l.Logs)
+	} else if err != nil {
 		return nil, fmt.Errorf("--logs: %w", err)
 	}
 	return &place, nil

@@ -54,6 +54,10 @@ func (r *reader) takeFromLogs(t *run.Task) {
 	if in.Split = splittext.Parse(text, r.Settings); in.Split != nil {
 		in.Ranges = in.Split.Inputs
 	}
+	if r.baseClass == "" && strings.HasPrefix(text, "Paths:") {
+		combining, _ := rule.Named("combine-text", !r.Settings.Bool(conf.KeyNewAPI))
+		r.baseClass = combining.SplitClass()
+	}
 	for i := range in.Ranges {
 		in.Ranges[i].Path = r.qualify(in.Ranges[i].Path)
 	}
@@ -186,11 +190,10 @@ func (r *reader) readSplits(how run.How, use func(format.Source) error) ([]run.R
 	case r.maps.Count > len(r.maps.Ran)+mostUnseen:
 		return nil, fmt.Errorf("%s counts %d maps, but names only %d", r.ID, r.maps.Count, len(r.maps.Ran))
 	}
-	src := r.maps.RanSource(r.splitClass())
-	if how.Form != run.Plain {
-		src = rule.AsWritten(src, how.Form >= run.Whole)
+	if how.Form == run.Plain {
+		return nil, cmp.Or(use(r.maps.RanSource(cmp.Or(r.splitClass(), r.baseClass))), r.Damage)
 	}
-	return nil, cmp.Or(use(src), r.Damage)
+	return nil, cmp.Or(use(rule.AsWritten(r.maps.RanSource(r.splitClass()), how.Form >= run.Whole)), r.Damage)
 }
 
 // splitClass returns the class that the job's input format gives its splits, or "" if that is not known.

@@ -47,6 +47,7 @@ type reader struct {
 	history       *jhist.History
 	verdict       *run.Verdict
 	logs          map[string]tasklog.Log
+	baseClass     string // that the logged splits print themselves as; their own may extend it
 	listing       func() *distcp.Listing
 	notRecomputed error // why some inputs are still not known
 }

@@ -27,7 +27,7 @@ func TestUberJob(t *testing.T) {
 			log := logs[job.Tasks[i].Attempts[0].ID]
 			failed := strings.HasPrefix(log.Error, `java.lang.NumberFormatException: For input string: "1O4"`+"\n\tat ")
 			if log.Split != "hdfs://localhost:9820/orders/"+want || failed != (i == 2) {
-				t.Errorf("%s: map %d logged %q", run, i, log)
+				t.Errorf("%s: map %d logged %v", run, i, log)
 			}
 		}
 	}

@@ -95,7 +95,7 @@ func TestRealRuns(t *testing.T) {
 func checkLog(t *testing.T, attempt *run.Attempt, log Log, want []format.Range) {
 	t.Helper()
 	if (log.Error != "") != (attempt.State == run.Failed) && attempt.State != run.Killed {
-		t.Errorf("%s is %s, and logged the error %q", attempt.ID, attempt.State, log.Error)
+		t.Errorf("%s is %s, and logged the error %v", attempt.ID, attempt.State, log.Error)
 	}
 	// An attempt that was stopped early logs no split.
 	if log.Split == "" && cmp.Or(attempt.State, run.Killed) == run.Killed {
@@ -104,6 +104,6 @@ func checkLog(t *testing.T, attempt *run.Attempt, log Log, want []format.Range) 
 	// Combined paths are logged without their scheme and host.
 	unqualified := gocmp.Transformer("path", hadoop.Unqualified)
 	if diff := gocmp.Diff(want, hadoop.ParseRanges(log.Split), unqualified); diff != "" {
-		t.Errorf("%s logged %q:\n%s", attempt.ID, log.Split, diff)
+		t.Errorf("%s logged %v:\n%s", attempt.ID, log.Split, diff)
 	}
 }

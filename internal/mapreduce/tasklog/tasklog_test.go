@@ -128,7 +128,7 @@ func TestCutLogsGiveNoWrongSplit(t *testing.T) {
 			}
 			for attempt, log := range read {
 				if log.Split != whole[attempt].Split {
-					t.Fatalf("%s cut at %d: %s has %q", name, size, attempt, log.Split)
+					t.Fatalf("%s cut at %d: %s has %v", name, size, attempt, log.Split)
 				}
 			}
 		}
@@ -187,7 +187,7 @@ func TestMessages(t *testing.T) {
 	} {
 		logs := mustRead(t, writeFiles(t, map[string]string{testContainer + "/syslog": syslog}), testJob)
 		if logs[testAttempt] != want {
-			t.Errorf("%.150q: got %.100q", syslog, logs[testAttempt])
+			t.Errorf("%.150q: got %.100v", syslog, logs[testAttempt])
 		}
 	}
 }
@@ -204,7 +204,7 @@ func TestSyslogAsPeopleSaveIt(t *testing.T) {
 	} {
 		logs := mustRead(t, writeFiles(t, map[string]string{testContainer + "/syslog": saved}), testJob)
 		if logs[testAttempt] != (Log{Split: "/a:0+1\n/b:0+2", Error: "Boom\n\tat A.b"}) {
-			t.Errorf("%s: got %q", name, logs[testAttempt])
+			t.Errorf("%s: got %v", name, logs[testAttempt])
 		}
 	}
 }
@@ -215,7 +215,7 @@ func TestSplitCutBetweenItsLines(t *testing.T) {
 	logs, err := readSaved(t, []byte(saved), testJob)
 	wantError(t, err, "expected the rest of a log")
 	if len(logs) > 0 {
-		t.Errorf("got %q", logs)
+		t.Errorf("got %v", logs)
 	}
 }
 
@@ -224,7 +224,7 @@ func TestSplitPastTheLimit(t *testing.T) {
 	logs, err := Read(writeFiles(t, map[string]string{testContainer + "/syslog": syslog}), testJob)
 	wantError(t, err, testContainer+": offset 0: expected a split of at most 16 MiB")
 	if logs[testAttempt] != (Log{Error: "Boom"}) {
-		t.Errorf("got %.100q", logs[testAttempt])
+		t.Errorf("got %.100v", logs[testAttempt])
 	}
 }
 

@@ -91,7 +91,7 @@ func TestAdviceForHadoop1(t *testing.T) {
 }
 
 func TestFilesOfOtherKinds(t *testing.T) {
-	const staging = jobtest.Testdata + "runs/distcp/staging/job_1798302186441_0008_1"
+	var staging = jobtest.Testdata + "runs/distcp/staging/job_1798302186441_0008_1"
 	for suffix, kind := range map[string]string{".jhist": "history", "_conf.xml": "configuration"} {
 		dir := jobtest.Build(t, nil, oneFile)
 		jobtest.Write(t, dir, format.MetaFile, jobtest.Read(t, "", staging+suffix))

@@ -24,8 +24,17 @@ import (
 	"splittool/internal/store"
 )
 
-// Testdata is the top-level folder of fixtures, as seen from a package in internal.
-const Testdata = "../../../testdata/"
+// Testdata is the top-level folder of fixtures, as seen from the package that is being tested.
+var Testdata = func() string {
+	up := "../"
+	for range 8 {
+		if _, err := os.Stat(up + "go.mod"); err == nil {
+			break
+		}
+		up += "../"
+	}
+	return up + "testdata/"
+}()
 
 // Settings are the properties of a job.xml.
 type Settings map[string]string

@@ -45,7 +45,7 @@ func sameFiles(t *testing.T, a, b string) bool {
 
 // Each of these is multi-block with one fault. Without loss, its files come back byte for byte.
 func TestBrokenJobs(t *testing.T) {
-	const original = jobtest.Testdata + "corpus/multi-block"
+	var original = jobtest.Testdata + "corpus/multi-block"
 	for name, want := range map[string]struct {
 		splits       int // 0 for a refusal
 		forced, same bool
