@@ -121,7 +121,7 @@ func (s *split) pickCodec(set *settings) error {
 			"`hadoop fs -text` prints the whole file, on a cluster that has this codec"}
 	}
 	s.codec = codec.ForPath(s.path)
-	if set.splittableGzip && s.codec != nil && s.codec.Suffix == ".gz" && (s.start > 0 || s.end < s.size) {
+	if s.codec != nil && s.codec.SplitByAddOn(set.codecs) && (s.start > 0 || s.end < s.size) {
 		return &UnsupportedError{s.path, "splittool cannot tell which records SplittableGzipCodec gives to a split; " +
 			"`hadoop fs -text` prints the whole file"}
 	}

@@ -3,7 +3,6 @@ package records
 import (
 	"fmt"
 	"math"
-	"strings"
 	"unicode/utf16"
 
 	"splittool/internal/conf"
@@ -21,15 +20,15 @@ const (
 
 // settings holds the properties that the job's record reader looks at, and no others.
 type settings struct {
-	format         Format
-	oldAPI         bool
-	joinLines      bool
-	delimiter      []byte
-	separator      byte
-	maxLineLength  int64
-	recordLength   int64
-	bufferSize     int
-	splittableGzip bool
+	format        Format
+	oldAPI        bool
+	joinLines     bool
+	delimiter     []byte
+	separator     byte
+	maxLineLength int64
+	recordLength  int64
+	bufferSize    int
+	codecs        string // the classes that the job adds
 }
 
 func readSettings(opts Options) (set *settings, err error) {
@@ -54,7 +53,7 @@ func readSettings(opts Options) (set *settings, err error) {
 		}
 	}
 
-	set.splittableGzip = strings.Contains(c.Raw(conf.KeyCodecs), ".SplittableGzipCodec")
+	set.codecs = c.Get(conf.KeyCodecs)
 	set.maxLineLength, err = c.Int32(maxLineLengthKey, math.MaxInt32)
 	if err != nil {
 		return nil, err

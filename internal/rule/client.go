@@ -178,6 +178,5 @@ func (c *Client) CanSplit(path string) bool {
 	case c.Records == records.FixedLength:
 		return false
 	}
-	return used.Splittable ||
-		used.Suffix == ".gz" && strings.Contains(c.Config.Get(conf.KeyCodecs), "SplittableGzipCodec")
+	return used.Splittable || used.SplitByAddOn(c.Config.Get(conf.KeyCodecs))
 }

@@ -1,59 +1,96 @@
-// Package codec picks a file's compression as Hadoop's CompressionCodecFactory does, and reads it.
+// Package codec reads compressed data. It picks a codec by a file's name, as Hadoop's CompressionCodecFactory does,
+// or by the first bytes, which suits Spark's logs.
 package codec
 
-import "strings"
+import (
+	"bytes"
+	"strings"
+)
 
 const stock = "org.apache.hadoop.io.compress."
 
-// A Codec is one of Hadoop's compression classes.
+// A Codec is one kind of compression, in one framing.
 type Codec struct {
-	Name, Suffix, Class string
-	Splittable          bool // a map can start in the middle of a file
-	Framed              bool // the data is in chunks, each after its length
+	Name          string
+	Suffix, Class string // empty if Hadoop has no such codec
+	Splittable    bool   // a map can start in the middle of a file
+	Framed        bool   // the data is in Hadoop's chunks, each after its length
 
+	magic      string         // the first bytes, for ForMagic
 	newDecoder func() decoder // nil if we cannot read it
 }
 
-var stockCodecs = []*Codec{
-	{Name: "gzip", Suffix: ".gz", Class: stock + "GzipCodec", newDecoder: newGzip},
+var codecs = []*Codec{
+	{Name: "gzip", Suffix: ".gz", Class: stock + "GzipCodec", magic: gzipMagic, newDecoder: newGzip},
 	{Name: "bzip2", Suffix: ".bz2", Class: stock + "BZip2Codec", Splittable: true, newDecoder: newBzip2},
 	{Name: "deflate", Suffix: ".deflate", Class: stock + "DefaultCodec", newDecoder: newZlib},
 	{Name: "deflate", Suffix: ".deflate", Class: stock + "DeflateCodec", newDecoder: newZlib},
 	{Name: "Snappy", Suffix: ".snappy", Class: stock + "SnappyCodec", Framed: true, newDecoder: newSnappy},
 	{Name: "LZ4", Suffix: ".lz4", Class: stock + "Lz4Codec", Framed: true, newDecoder: newLZ4},
-	{Name: "zstd", Suffix: ".zst", Class: stock + "ZStandardCodec", newDecoder: newZstd},
-}
+	{Name: "zstd", Suffix: ".zst", Class: stock + "ZStandardCodec", magic: "\x28\xb5\x2f\xfd", newDecoder: newZstd},
 
-var addOnCodecs = []*Codec{
+	// Hadoop needs an extra jar for these.
 	{Name: "LZO", Suffix: ".lzo", Class: "com.hadoop.compression.lzo.LzopCodec"},
 	{Name: "LZO", Suffix: ".lzo_deflate", Class: "com.hadoop.compression.lzo.LzoCodec"},
-	{Name: "xz", Suffix: ".xz", Class: "io.sensesecure.hadoop.xz.XZCodec"},
+	{Name: "xz", Suffix: ".xz", Class: "io.sensesecure.hadoop.xz.XZCodec", magic: "\xfd7zXZ"},
+
+	// Spark writes these.
+	{Name: "lz4", magic: lz4JavaMagic, newDecoder: blocksOf(lz4JavaBlock)},
+	{Name: "snappy", magic: snappyJavaMagic, newDecoder: blocksOf(snappyJavaBlock)},
+	{Name: "lzf", magic: "ZV\x00", newDecoder: blocksOf(lzfBlock)},
+	{Name: "lzf", magic: "ZV\x01", newDecoder: blocksOf(lzfBlock)},
+
+	// Users pack a log with these commands.
+	{Name: "lz4", magic: lz4ToolMagic, newDecoder: newLZ4Tool},
+	{Name: "bzip2", magic: "BZh"}, // newBzip2 forgives what Hadoop forgives, so it does not suit a log
+	{Name: "zip", magic: "PK\x03\x04"},
 }
 
 // ForPath returns the codec that a stock Hadoop 3 picks for a file, or nil for none.
-func ForPath(path string) *Codec { return bySuffix(stockCodecs, path) }
+func ForPath(path string) *Codec {
+	return find(func(c *Codec) bool { return c.isStock() && c.suits(path) })
+}
 
 // AddOnForPath returns the codec for a file that only an extra jar lets Hadoop read, or nil.
 // We cannot read such a file.
-func AddOnForPath(path string) *Codec { return bySuffix(addOnCodecs, path) }
+func AddOnForPath(path string) *Codec {
+	return find(func(c *Codec) bool { return !c.isStock() && c.suits(path) })
+}
 
 // ForClass returns the stock codec with this Java class name, or nil.
 func ForClass(class string) *Codec {
-	for _, c := range stockCodecs {
-		if c.Class == class {
+	return find(func(c *Codec) bool { return c.isStock() && c.Class == class })
+}
+
+// MagicSize is how many bytes [ForMagic] needs.
+const MagicSize = 8
+
+// ForMagic returns the codec of data that starts with head, or nil.
+func ForMagic(head []byte) *Codec {
+	return find(func(c *Codec) bool { return c.magic != "" && bytes.HasPrefix(head, []byte(c.magic)) })
+}
+
+func find(matches func(*Codec) bool) *Codec {
+	for _, c := range codecs {
+		if matches(c) {
 			return c
 		}
 	}
 	return nil
 }
 
+// Readable reports whether [Codec.NewReader] may be called.
+func (c *Codec) Readable() bool { return c.newDecoder != nil }
+
+// SplitByAddOn reports whether a job splits these files with SplittableGzipCodec. It takes io.compression.codecs.
+func (c *Codec) SplitByAddOn(classes string) bool {
+	return c.Suffix == ".gz" && strings.Contains(classes, "SplittableGzipCodec")
+}
+
+func (c *Codec) isStock() bool { return strings.HasPrefix(c.Class, stock) }
+
 // Hadoop ignores case, and wants at least one character before the suffix.
-func bySuffix(codecs []*Codec, path string) *Codec {
-	for _, c := range codecs {
-		dot := len(path) - len(c.Suffix)
-		if dot > 0 && path[dot] == '.' && path[dot-1] != '/' && strings.EqualFold(path[dot:], c.Suffix) {
-			return c
-		}
-	}
-	return nil
+func (c *Codec) suits(path string) bool {
+	dot := len(path) - len(c.Suffix)
+	return c.Suffix != "" && dot > 0 && path[dot] == '.' && path[dot-1] != '/' && strings.EqualFold(path[dot:], c.Suffix)
 }

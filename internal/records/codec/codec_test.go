@@ -37,7 +37,10 @@ func load(t *testing.T, name string) []byte {
 
 func TestReaderGivesWhatHadoopWrote(t *testing.T) {
 	want := load(t, "line-ends.txt")
-	for _, c := range stockCodecs {
+	for _, c := range codecs {
+		if !c.isStock() {
+			continue
+		}
 		stored := load(t, "two-members"+c.Suffix)
 		r := c.NewReader(strings.NewReader("damage that Reset must forget"))
 		if _, err := io.ReadAll(r); err == nil {

@@ -35,11 +35,11 @@ type framedDecoder struct {
 
 func newSnappy() decoder {
 	return &framedDecoder{name: "Snappy", expand: expandSnappy,
-		toolMagic: []string{"\xff\x06\x00\x00sNaPpY", "\x82SNAPPY\x00"}}
+		toolMagic: []string{"\xff\x06\x00\x00sNaPpY", snappyJavaMagic}}
 }
 
 func newLZ4() decoder {
-	return &framedDecoder{name: "LZ4", expand: expandLZ4, toolMagic: []string{"\x04\x22\x4d\x18", "LZ4Block"}}
+	return &framedDecoder{name: "LZ4", expand: expandLZ4, toolMagic: []string{lz4ToolMagic, lz4JavaMagic}}
 }
 
 func expandSnappy(dst, chunk []byte, limit int) ([]byte, error) {
@@ -49,14 +49,15 @@ func expandSnappy(dst, chunk []byte, limit int) ([]byte, error) {
 		return nil, err
 	}
 	if n > min(limit, bestRatio*len(chunk)) {
-		return nil, errors.New("too long")
+		return nil, errors.New("it claims more bytes than it can hold")
 	}
 	return snappy.Decode(dst[:cap(dst)], chunk)
 }
 
+const bestLZ4Ratio = 255
+
 func expandLZ4(dst, chunk []byte, limit int) ([]byte, error) {
-	const bestRatio = 255
-	limit = min(limit, bestRatio*len(chunk))
+	limit = min(limit, bestLZ4Ratio*len(chunk))
 	if cap(dst) < limit {
 		dst = make([]byte, limit)
 	}

@@ -11,6 +11,7 @@ import (
 type Error struct {
 	Offset  int64 // in the compressed data
 	Problem string
+	Cause   error // what the decoder said, if Problem only rewords it
 
 	// Ignored is set where Hadoop raises no error. Reading can go on, and gives what Hadoop gives.
 	Ignored bool
@@ -33,7 +34,7 @@ type Reader struct {
 	err     error
 }
 
-// NewReader returns a reader of src. The codec must come from ForPath or ForClass.
+// NewReader returns a reader of src. The codec must be readable.
 func (c *Codec) NewReader(src io.Reader) *Reader {
 	r := &Reader{name: c.Name, decoder: c.newDecoder()}
 	r.Reset(src)
@@ -110,11 +111,13 @@ func (in *input) explain(name string, err error) error {
 	switch {
 	case in.source.err != nil && (in.Buffered() == 0 || errors.Is(err, in.source.err)):
 		return in.source.err
-	case err == io.EOF || explained:
+	case explained:
 		return err
 	case errors.Is(err, io.ErrUnexpectedEOF):
-		return &Error{Offset: in.source.offset, Problem: "the " + name + " data ends too soon"}
+		return &Error{Offset: in.source.offset, Problem: "the " + name + " data ends too soon", Cause: err}
+	case errors.Is(err, io.EOF):
+		return io.EOF
 	}
-	return &Error{Offset: in.offset(),
+	return &Error{Offset: in.offset(), Cause: err,
 		Problem: fmt.Sprintf("the %s data is damaged at or before this byte (%v)", name, err)}
 }

@@ -9,10 +9,13 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zlib"
 	"github.com/klauspost/compress/zstd"
+	"github.com/pierrec/lz4/v4"
 )
 
 // MaxZstdWindow is the most history that a zstd frame may ask for. It is libzstd's own default.
 const MaxZstdWindow = 128 << 20
+
+const gzipMagic, lz4ToolMagic = "\x1f\x8b", "\x04\x22\x4d\x18"
 
 // gzipDecoder reads one member after another.
 type gzipDecoder struct {
@@ -24,9 +27,8 @@ func newGzip() decoder { return new(gzipDecoder) }
 
 func (d *gzipDecoder) reset(in *input) error {
 	d.in = in
-	magic := []byte{0x1f, 0x8b}
-	head, _ := in.Peek(len(magic))
-	if !bytes.HasPrefix(magic, head) {
+	head, _ := in.Peek(len(gzipMagic))
+	if !bytes.HasPrefix([]byte(gzipMagic), head) {
 		return &Error{Offset: in.offset(), Problem: "expected a gzip header, which starts with 1f 8b"}
 	}
 	err := d.member.Reset(in.Reader)
@@ -68,6 +70,16 @@ func (d *zlibDecoder) Read(p []byte) (int, error) {
 		err = d.reset(d.in)
 	}
 	return n, err
+}
+
+// lz4ToolDecoder reads the frames of the lz4 command.
+type lz4ToolDecoder struct{ *lz4.Reader }
+
+func newLZ4Tool() decoder { return lz4ToolDecoder{lz4.NewReader(nil)} }
+
+func (d lz4ToolDecoder) reset(in *input) error {
+	d.Reset(in.Reader)
+	return nil
 }
 
 // zstdDecoder reads standard frames. With a concurrency of 1 it starts no goroutine, and needs no Close.

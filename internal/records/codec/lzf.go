@@ -1,30 +1,6 @@
-package decode
+package codec
 
-import (
-	"encoding/binary"
-	"errors"
-)
-
-// lzfBlock reads a chunk of compress-lzf's LZFOutputStream: "ZV", 0 for stored or 1 for compressed,
-// the packed size, the size if compressed, and the data. Sizes have two bytes, big-endian.
-func lzfBlock(b *blockReader) ([]byte, error) {
-	header, err := b.take(5)
-	if err != nil {
-		return nil, err
-	}
-	if string(header[:2]) != "ZV" || header[2] > 1 {
-		return nil, errors.New(`expected "ZV" and a type`)
-	}
-	packedSize := int64(binary.BigEndian.Uint16(header[3:]))
-	if header[2] == 0 {
-		return b.take(packedSize)
-	}
-	packed, err := b.take(2 + packedSize)
-	if err != nil {
-		return nil, err
-	}
-	return unpackLZF(packed[2:], int(binary.BigEndian.Uint16(packed)))
-}
+import "errors"
 
 var errLZF = errors.New("it does not unpack to the size that it states")
 
