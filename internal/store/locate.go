@@ -4,16 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path"
-	"path/filepath"
 	"strings"
 	"time"
 
 	"splittool/internal/conf"
-	"splittool/internal/secret"
+	"splittool/internal/store/backend"
 	"splittool/internal/store/cluster"
 	"splittool/internal/store/s3"
 	"splittool/internal/textfile"
@@ -21,7 +19,7 @@ import (
 
 // ErrUnavailable matches an error that concerns a whole cluster or bucket and not one file: no server
 // answers, or the login is refused. Trying other files there is pointless.
-var ErrUnavailable = cluster.ErrUnavailable
+var ErrUnavailable = backend.ErrUnavailable
 
 // DefaultTimeout is how long a cluster may be silent before a call fails.
 const DefaultTimeout = 30 * time.Second
@@ -35,11 +33,6 @@ type (
 // [DefaultTimeout].
 func WithTimeout(ctx context.Context, timeout time.Duration) context.Context {
 	return context.WithValue(ctx, timeoutKey{}, timeout)
-}
-
-func timeoutOf(ctx context.Context) time.Duration {
-	timeout, _ := ctx.Value(timeoutKey{}).(time.Duration)
-	return cmp.Or(timeout, DefaultTimeout)
 }
 
 // WithS3Endpoint returns a context under which [Locate] finds every bucket on that server.
@@ -87,46 +80,23 @@ func LocateFile(ctx context.Context, operand string) (Place, error) {
 		return Local(operand), nil
 	}
 	scheme, rest, _ := strings.Cut(operand, ":")
-	switch {
-	case strings.EqualFold(scheme, "file"):
+	scheme = strings.ToLower(scheme)
+	if scheme == "file" {
 		return locateOnDisk(rest)
-	case s3.IsScheme(scheme):
-		return locateInS3(ctx, operand)
 	}
-	return locateOnCluster(ctx, operand)
-}
-
-func locateOnCluster(ctx context.Context, operand string) (Place, error) {
-	u, err := cluster.Parse(operand)
-	if err != nil {
-		return Place{}, err
+	mount, known := schemes[scheme]
+	if !known {
+		return Place{}, unknownScheme(scheme)
 	}
 	site, err := conf.Site()
 	if err != nil {
 		return Place{}, err
 	}
-	fsys, err := cluster.New(ctx, u, site.Get, timeoutOf(ctx))
-	if err != nil {
-		return Place{}, &fs.PathError{Op: "open", Path: u.Root() + u.Path, Err: err}
-	}
-	return Place{fsys: fsys, root: fsys.Root(), path: u.Path}, nil
-}
-
-func locateInS3(ctx context.Context, operand string) (Place, error) {
-	u, err := s3.Parse(operand)
-	if err != nil {
-		return Place{}, err
-	}
-	site, err := conf.Site()
-	if err != nil {
-		return Place{}, err
-	}
+	timeout, _ := ctx.Value(timeoutKey{}).(time.Duration)
 	endpoint, _ := ctx.Value(endpointKey{}).(string)
-	fsys, err := s3.New(ctx, u, site, endpoint, timeoutOf(ctx))
-	if err != nil {
-		return Place{}, &fs.PathError{Op: "open", Path: u.Root() + u.Path, Err: err}
-	}
-	return Place{fsys: fsys, root: u.Root(), path: u.Path}, nil
+	options := backend.Options{Site: site, Timeout: cmp.Or(timeout, DefaultTimeout), S3Endpoint: endpoint}
+	fsys, root, name, err := mount(ctx, operand, options)
+	return Place{fsys: fsys, root: root, path: name}, err
 }
 
 var schemePattern = textfile.Pattern(`^[a-zA-Z][a-zA-Z0-9+.-]+:/`)
@@ -134,20 +104,4 @@ var schemePattern = textfile.Pattern(`^[a-zA-Z][a-zA-Z0-9+.-]+:/`)
 // IsURL reports whether an operand starts with a scheme. A single letter is a Windows drive.
 func IsURL(operand string) bool {
 	return strings.Contains(operand, ":/") && schemePattern().MatchString(operand)
-}
-
-// locateOnDisk takes what follows "file:", which is "/path", "///path" or "//localhost/path".
-func locateOnDisk(name string) (Place, error) {
-	if rest, ok := strings.CutPrefix(name, "//"); ok {
-		host, below, _ := strings.Cut(rest, "/")
-		if host != "" && host != "localhost" {
-			return Place{}, fmt.Errorf("a file: URL cannot name a host (%s): a path takes one slash or three",
-				secret.Hide(host))
-		}
-		name = "/" + below
-	}
-	if filepath.VolumeName(name[1:]) != "" { // file:/C:/staging
-		name = name[1:]
-	}
-	return Local(name), nil
 }

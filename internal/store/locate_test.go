@@ -31,9 +31,11 @@ func withSite(t *testing.T, core, hdfs string) {
 func TestLocate(t *testing.T) {
 	withSite(t, `<property name="fs.default.name" value="hdfs://${host}:9000" final="true"/>`,
 		`<property name="host" value="nn1"/><property name="fs.defaultFS" value="hdfs://overruled"/>`)
+	t.Setenv("HADOOP_USER_NAME", "etl")
 	for operand, want := range map[string]string{
-		"a/job_1":                              "a/job_1",
-		"odd:name":                             "odd:name",
+		"a/job_1":                              "hdfs://nn1:9000/user/etl/a/job_1",
+		".":                                    ".",
+		"odd:name":                             "hdfs://nn1:9000/user/etl/odd:name",
 		"file:/tmp/a%20b":                      "/tmp/a%20b",
 		"file:///tmp/a b":                      "/tmp/a b",
 		"file://localhost/tmp":                 "/tmp",
@@ -47,10 +49,14 @@ func TestLocate(t *testing.T) {
 		}
 	}
 	for operand, want := range map[string]string{
+		"http://nn1/a?delegation=SECRET": "write webhdfs://",
+		"viewfs://all/tmp":               "mount table",
+		"gs://key:SECRET@bucket/a":       "only hdfs, s3, s3a, s3n, swebhdfs, webhdfs and file. Copy",
 		"file://tmp/a":                   "one slash or three",
 		"hdfs://nn1/a?delegation=SECRET": "hdfs://nn1/a: an hdfs:// URL cannot carry a token",
 	} {
-		if _, err := Locate(t.Context(), operand); err == nil || !strings.Contains(err.Error(), want) {
+		_, err := Locate(t.Context(), operand)
+		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "SECRET") {
 			t.Errorf("Locate(%q): got %v, want %q", operand, err, want)
 		}
 	}

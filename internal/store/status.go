@@ -8,7 +8,6 @@ import (
 
 	"splittool/internal/hadoop"
 	"splittool/internal/opened"
-	"splittool/internal/store/s3"
 )
 
 // DefaultBlockSize is what Hadoop's local file system and S3A report for every file, unless a setting changes it.
@@ -18,6 +17,11 @@ const DefaultBlockSize = 32 << 20
 type locator interface {
 	Locate(name string) (hadoop.FileStatus, error)
 	ListLocated(dir string) ([]hadoop.FileStatus, error)
+}
+
+// A hadoopOrder is a file system that Hadoop's client does not list in order of name.
+type hadoopOrder interface {
+	ReadDirAsHadoop(name string) ([]fs.DirEntry, error)
 }
 
 // HadoopPath returns the place as Hadoop writes it in a split: "file:/data/a.txt".
@@ -50,8 +54,8 @@ func (p Place) List() ([]hadoop.FileStatus, error) {
 		return fsys.ListLocated(p.path)
 	}
 	readDir := p.ReadDir
-	if bucket, ok := p.fsys.(*s3.FS); ok {
-		readDir = func() ([]fs.DirEntry, error) { return bucket.ReadDirAsHadoop(p.path) }
+	if fsys, ok := p.fsys.(hadoopOrder); ok {
+		readDir = func() ([]fs.DirEntry, error) { return fsys.ReadDirAsHadoop(p.path) }
 	}
 	entries, err := readDir()
 	if err != nil {

@@ -13,6 +13,8 @@ import (
 	"path"
 	"strings"
 	"sync"
+
+	"splittool/internal/store/backend"
 )
 
 // The limits of one archive.
@@ -88,7 +90,7 @@ func (a *FS) find(op, name string) (*node, error) {
 	switch {
 	case n == nil:
 		return nil, a.failed(op, name, missing("no such file or directory in the archive"))
-	case n.mode&fs.ModeSymlink != 0:
+	case n.FileMode&fs.ModeSymlink != 0:
 		return nil, a.failed(op, name,
 			missing("it is a link to no file in the archive; pack the files themselves, with tar -h"))
 	}
@@ -127,7 +129,7 @@ func (a *FS) Open(name string) (fs.File, error) {
 		return nil, err
 	}
 	if n.IsDir() {
-		return nil, a.failed("open", name, errors.New("is a directory"))
+		return nil, a.failed("open", name, backend.ErrIsDirectory)
 	}
 	a.unpacking.Lock()
 	defer a.unpacking.Unlock()
@@ -135,7 +137,7 @@ func (a *FS) Open(name string) (fs.File, error) {
 	if err != nil {
 		return nil, a.failed("open", name, err)
 	}
-	return file{io.NewSectionReader(data, 0, n.size), n}, nil
+	return file{io.NewSectionReader(data, 0, n.Length), n}, nil
 }
 
 type file struct {
@@ -146,11 +148,7 @@ type file struct {
 func (f file) Stat() (fs.FileInfo, error) { return f.info, nil }
 func (file) Close() error                 { return nil }
 
-// missing is [fs.ErrNotExist] in other words.
-type missing string
-
-func (m missing) Error() string      { return string(m) }
-func (missing) Is(target error) bool { return target == fs.ErrNotExist }
+func missing(cause string) error { return &backend.Failure{Kind: fs.ErrNotExist, Cause: cause} }
 
 // overLimit is the error for an archive that may be sound, but is too large.
 type overLimit string

@@ -8,6 +8,8 @@ import (
 	"io"
 	"io/fs"
 	"path"
+
+	"splittool/internal/store/backend"
 )
 
 func (a *FS) readTarGz(r io.Reader) error {
@@ -58,21 +60,21 @@ func (a *FS) readTar(r io.Reader) error {
 }
 
 func (a *FS) addTarEntry(header *tar.Header, r io.Reader) error {
-	n := node{mode: fs.FileMode(header.Mode).Perm(), modified: header.ModTime}
+	n := node{Info: backend.Info{FileMode: fs.FileMode(header.Mode).Perm(), Modified: header.ModTime}}
 	switch header.Typeflag {
 	case tar.TypeDir:
-		n.mode |= fs.ModeDir
+		n.FileMode |= fs.ModeDir
 	case tar.TypeSymlink:
-		n.mode |= fs.ModeSymlink
+		n.FileMode |= fs.ModeSymlink
 		n.target = header.Linkname
 	case tar.TypeLink:
 		earlier := a.nodes[path.Join("/", header.Linkname)]
 		if earlier == nil || earlier.IsDir() {
-			n.mode |= fs.ModeSymlink // one that leads nowhere
+			n.FileMode |= fs.ModeSymlink // one that leads nowhere
 			break
 		}
 		n = *earlier
-		if err := a.count("", n.size); err != nil {
+		if err := a.count("", n.Length); err != nil {
 			return err
 		}
 	case tar.TypeReg, tar.TypeCont, tar.TypeGNUSparse:
@@ -80,7 +82,7 @@ func (a *FS) addTarEntry(header *tar.Header, r io.Reader) error {
 		if err != nil {
 			return damaged(err, fmt.Sprintf("in %q", header.Name))
 		}
-		n.size = header.Size
+		n.Length = header.Size
 		n.content = func() (io.ReaderAt, error) { return data, nil }
 	default:
 		_, err := io.Copy(io.Discard, r) // a device, a pipe or a comment

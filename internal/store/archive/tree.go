@@ -8,14 +8,13 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"splittool/internal/store/backend"
 )
 
 // A node is a file, link or directory. It is its own [fs.FileInfo].
 type node struct {
-	name     string
-	mode     fs.FileMode
-	size     int64
-	modified time.Time
+	backend.Info
 
 	content  func() (io.ReaderAt, error) // of a file
 	target   string                      // of a link, as stored
@@ -23,12 +22,10 @@ type node struct {
 	implied  bool                        // a directory that has no entry of its own
 }
 
-func (n *node) Name() string       { return n.name }
-func (n *node) Size() int64        { return n.size }
-func (n *node) Mode() fs.FileMode  { return n.mode }
-func (n *node) ModTime() time.Time { return n.modified }
-func (n *node) IsDir() bool        { return n.mode.IsDir() }
-func (n *node) Sys() any           { return nil }
+// impliedDir returns a directory that has no entry of its own.
+func impliedDir(name string, modified time.Time) *node {
+	return &node{Info: backend.Info{Base: name, FileMode: fs.ModeDir | 0o755, Modified: modified}, implied: true}
+}
 
 func (n *node) list() []fs.DirEntry {
 	entries := make([]fs.DirEntry, len(n.children))
@@ -48,7 +45,7 @@ type tree struct {
 }
 
 func newTree() tree {
-	return tree{nodes: map[string]*node{"/": {name: "/", mode: fs.ModeDir | 0o755, implied: true}}}
+	return tree{nodes: map[string]*node{"/": impliedDir("/", time.Time{})}}
 }
 
 // count takes note of an entry before any of its bytes are unpacked.
@@ -78,7 +75,7 @@ func (t *tree) add(stored string, n node) error {
 	if slices.ContainsFunc(names, isClutter) {
 		return nil
 	}
-	n.name = path.Base(full)
+	n.Base = path.Base(full)
 	old := t.nodes[full]
 	switch {
 	case old == nil:
@@ -98,7 +95,7 @@ func (t *tree) insert(full string, n *node) error {
 	dir := path.Dir(full)
 	parent := t.nodes[dir]
 	if parent == nil {
-		parent = &node{name: path.Base(dir), mode: fs.ModeDir | 0o755, modified: n.modified, implied: true}
+		parent = impliedDir(path.Base(dir), n.Modified)
 		if err := t.count(dir, 0); err != nil {
 			return err
 		}
@@ -109,8 +106,8 @@ func (t *tree) insert(full string, n *node) error {
 	if !parent.IsDir() {
 		return errBothKinds(dir)
 	}
-	if parent.implied && n.modified.After(parent.modified) {
-		parent.modified = n.modified
+	if parent.implied && n.Modified.After(parent.Modified) {
+		parent.Modified = n.Modified
 	}
 	parent.children = append(parent.children, n)
 	t.nodes[full] = n
@@ -135,7 +132,7 @@ func isClutter(name string) bool {
 func (t *tree) resolveLinks() error {
 	files := map[*node]*node{}
 	for full, n := range t.nodes {
-		if n.mode&fs.ModeSymlink != 0 {
+		if n.FileMode&fs.ModeSymlink != 0 {
 			files[n] = t.follow(full)
 		}
 	}
@@ -143,12 +140,12 @@ func (t *tree) resolveLinks() error {
 		if file == nil {
 			continue
 		}
-		if err := t.count("", file.size); err != nil {
+		if err := t.count("", file.Length); err != nil {
 			return err
 		}
-		name := link.name
+		name := link.Base
 		*link = *file
-		link.name = name
+		link.Base = name
 	}
 	return nil
 }
@@ -161,7 +158,7 @@ func (t *tree) follow(full string) *node {
 		if n == nil || n.IsDir() || path.IsAbs(n.target) {
 			return nil
 		}
-		if n.mode.IsRegular() {
+		if n.FileMode.IsRegular() {
 			return n
 		}
 		// Without its leading "/", a path that leaves the archive keeps its "..", and matches no node.

@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"strings"
 	"sync"
+
+	"splittool/internal/store/backend"
 )
 
 // readZip reads only the directory. Each file is unpacked when it is first opened.
@@ -34,18 +36,18 @@ func (a *FS) addZipEntry(entry *zip.File) error {
 	if err := a.count(name, size); err != nil {
 		return err
 	}
-	n := node{mode: entry.Mode().Perm(), modified: entry.Modified}
+	n := node{Info: backend.Info{FileMode: entry.Mode().Perm(), Modified: entry.Modified}}
 	switch {
 	case entry.Mode().IsDir() || strings.HasSuffix(name, "/"):
-		n.mode |= fs.ModeDir
+		n.FileMode |= fs.ModeDir
 	case entry.Mode()&fs.ModeSymlink != 0:
-		n.mode |= fs.ModeSymlink
+		n.FileMode |= fs.ModeSymlink
 		n.target = linkTarget(entry)
 		if err := a.count(n.target, 0); err != nil {
 			return err
 		}
 	default:
-		n.size = size
+		n.Length = size
 		n.content = sync.OnceValues(func() (io.ReaderAt, error) { return a.unzip(entry) })
 	}
 	return a.add(name, n)

@@ -7,6 +7,8 @@ import (
 	"net"
 	"strings"
 	"time"
+
+	"splittool/internal/store/backend"
 )
 
 // A dialer makes connections that fail after a silence, and at once when ctx ends. Limiting
@@ -59,30 +61,30 @@ func (c *timeoutConn) Close() error {
 
 // explain describes a name node's network error. It goes by the text, because the HDFS library
 // turns errors into strings.
-func (d dialer) explain(err error, port string) *failure {
+func (d dialer) explain(err error, port string) *backend.Failure {
 	text := err.Error()
 	has := func(s string) bool { return strings.Contains(text, s) }
 	checkPort := "Check that the name node is running and that this is its " + port + "."
 	switch {
 	case has("lookup "):
-		return &failure{errNameNode, "unknown host", "If this is a name service, " + setConfDir + "."}
+		return backend.Fail(errNameNode, "unknown host", "If this is a name service, "+setConfDir+".")
 	case has("refused"):
-		return &failure{errNameNode, "connection refused", checkPort}
+		return backend.Fail(errNameNode, "connection refused", checkPort)
 	case has("i/o timeout"):
-		return &failure{errNameNode, fmt.Sprintf("no answer in %v", d.timeout),
-			"Check the address and any firewall, or raise --timeout."}
+		return backend.Fail(errNameNode, fmt.Sprintf("no answer in %v", d.timeout),
+			"Check the address and any firewall, or raise --timeout.")
 	case has("EOF"), has("connection reset"), has("broken pipe"), errors.Is(err, errHungUp):
-		return &failure{errNameNode, errHungUp.Error(), checkPort}
+		return backend.Fail(errNameNode, errHungUp.Error(), checkPort)
 	}
-	return &failure{errNameNode, text, checkPort}
+	return backend.Fail(errNameNode, text, checkPort)
 }
 
 // explainDataNode describes an error met while fetching a file's bytes.
 func (d dialer) explainDataNode(err error) error {
-	if f, ok := errors.AsType[*failure](err); ok {
+	if f, ok := errors.AsType[*backend.Failure](err); ok {
 		return f
 	}
-	cause := d.explain(err, "").cause
+	cause := d.explain(err, "").Cause
 	if op, ok := errors.AsType[*net.OpError](err); ok && op.Addr != nil {
 		cause = fmt.Sprintf("data node %v: %s", op.Addr, cause)
 	} else if dns, ok := errors.AsType[*net.DNSError](err); ok {

@@ -9,6 +9,8 @@ import (
 	"net"
 	"slices"
 	"strings"
+
+	"splittool/internal/store/backend"
 )
 
 // A protection is the levels of dfs.data.transfer.protection that the client accepts, in the order
@@ -64,10 +66,10 @@ func (p protection) choose(challenge []byte) error {
 			offered[i] = protectionNames[level]
 		}
 	}
-	return &failure{
-		cause: fmt.Sprintf("dfs.data.transfer.protection asks for %s, but the data node offers only %s",
+	return &backend.Failure{
+		Cause: fmt.Sprintf("dfs.data.transfer.protection asks for %s, but the data node offers only %s",
 			p.weakest(), strings.Join(offered, ",")),
-		remedy: "To match the cluster, " + setConfDir + ".",
+		Remedy: "To match the cluster, " + setConfDir + ".",
 	}
 }
 

@@ -1,31 +1,31 @@
 // Package cluster reads HDFS as an [fs.FS], over its own RPC protocol or over WebHDFS.
 //
-// Each protocol supplies four calls to one name node. Failover, timeouts and resuming a
-// broken read are built on those, once for both.
+// Each protocol supplies four calls to one name node. Failover and timeouts are built on those, once for both.
 package cluster
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"path"
 	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
+
+	"splittool/internal/store/backend"
 )
 
-// A nameNode answers for one address. Its errors are of type *failure.
+// A nameNode answers for one address. Its errors are of type *backend.Failure.
 type nameNode interface {
 	// With located, stat and list give the blocks of files too.
 	stat(name string, located bool) (*status, error)
 	list(name string, located bool) ([]*status, error)
 	// length returns how much of a file can be read. That is more than stat says, if it is still open.
 	length(name string, s *status) (int64, error)
-	// read returns the bytes from offset on. The stream may end early.
-	read(name string, s *status, offset int64) (io.ReadCloser, error)
+	// read returns at least the bytes from offset to end, unless the stream breaks.
+	read(name string, s *status, offset, end int64) (part, error)
 }
 
 // An FS is a read-only view of one cluster, safe for concurrent use. It takes absolute paths.
@@ -36,6 +36,19 @@ type FS struct {
 	addresses []string
 	nodes     []nameNode   // one for each address
 	active    atomic.Int64 // the node that answered last
+}
+
+// Mount is the [backend.Mount] of HDFS.
+func Mount(ctx context.Context, url string, options backend.Options) (fs.FS, string, string, error) {
+	u, err := Parse(url)
+	if err != nil {
+		return nil, "", "", err
+	}
+	fsys, err := New(ctx, u, options.Site.Get, options.Timeout)
+	if err != nil {
+		return nil, "", "", &fs.PathError{Op: "open", Path: u.Root() + u.Path, Err: err}
+	}
+	return fsys, fsys.root, u.Path, nil
 }
 
 // New returns the file system that u lies on, without contacting it yet. A call fails when the
@@ -63,9 +76,6 @@ func New(ctx context.Context, u URL, site Site, timeout time.Duration) (*FS, err
 	return fsys, err
 }
 
-// Root returns what precedes a path in a URL: "hdfs://nn1:8020".
-func (fsys *FS) Root() string { return fsys.root }
-
 // Open opens a file. The result also implements [io.ReaderAt] and [io.Seeker].
 //
 // A file that is still being written ends where its writer had got to at this moment, and the
@@ -75,17 +85,17 @@ func (fsys *FS) Open(name string) (fs.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.mode.IsRegular() {
-		if s.size, err = fsys.length(name, s); err != nil {
+	if s.FileMode.IsRegular() {
+		if s.Length, err = fsys.length(name, s); err != nil {
 			return nil, fsys.pathError("open", name, err)
 		}
 	}
-	return newFile(fsys, name, s), nil
+	return backend.NewFile(s, source{fsys, name, s}), nil
 }
 
 // length asks again when a data node fails, as a read does.
 func (fsys *FS) length(name string, s *status) (size int64, err error) {
-	for range maxFailures {
+	for range backend.MaxAttempts {
 		size, err = ask(fsys, func(n nameNode) (int64, error) { return n.length(name, s) })
 		if !errors.Is(err, errDataNode) {
 			break
@@ -108,7 +118,7 @@ func (fsys *FS) stat(op, name string, located bool) (*status, error) {
 	if err != nil {
 		return nil, fsys.pathError(op, name, err)
 	}
-	s.name, s.listed = path.Base(name), s.size
+	s.Base, s.listed = path.Base(name), s.Length
 	return s, nil
 }
 
@@ -130,13 +140,13 @@ func (fsys *FS) list(name string, located bool) ([]*status, error) {
 	if err != nil {
 		return nil, fsys.pathError("list", name, err)
 	}
-	slices.SortFunc(listing, func(a, b *status) int { return strings.Compare(a.name, b.name) })
+	slices.SortFunc(listing, func(a, b *status) int { return strings.Compare(a.Base, b.Base) })
 	return listing, nil
 }
 
 func (fsys *FS) pathError(op, name string, err error) error {
-	if f, ok := errors.AsType[*failure](err); ok && f.kind == fs.ErrNotExist {
-		err = &failure{kind: f.kind, cause: f.cause + ": " + name}
+	if f, ok := errors.AsType[*backend.Failure](err); ok && f.Kind == fs.ErrNotExist {
+		err = &backend.Failure{Kind: f.Kind, Cause: f.Cause + ": " + name}
 	}
 	return &fs.PathError{Op: op, Path: fsys.root + name, Err: err}
 }
@@ -149,7 +159,7 @@ func ask[T any](fsys *FS, question func(nameNode) (T, error)) (T, error) {
 			answer, err = question(n)
 			return err
 		})
-		if errors.Is(err, ErrUnavailable) {
+		if errors.Is(err, backend.ErrUnavailable) {
 			fsys.giveUp(err)
 		}
 		return answer, err
@@ -164,19 +174,19 @@ const electionPause = 500 * time.Millisecond
 func (fsys *FS) failOver(try func(nameNode) error) error {
 	deadline := time.Now().Add(fsys.timeout)
 	for {
-		failures := make([]*failure, len(fsys.nodes))
+		failures := make([]*backend.Failure, len(fsys.nodes))
 		electing := false
 		first := int(fsys.active.Load())
 		for turn := range fsys.nodes {
 			i := (first + turn) % len(fsys.nodes)
 			err := try(fsys.nodes[i])
-			f, ok := errors.AsType[*failure](err)
-			if !ok || f.kind != errStandby && f.kind != errNameNode {
+			f, ok := errors.AsType[*backend.Failure](err)
+			if !ok || f.Kind != errStandby && f.Kind != errNameNode {
 				fsys.active.Store(int64(i))
 				return err
 			}
 			failures[i] = f
-			electing = electing || f.kind == errStandby && len(fsys.nodes) > 1
+			electing = electing || f.Kind == errStandby && len(fsys.nodes) > 1
 		}
 		if !electing || time.Now().After(deadline) || fsys.ctx.Err() != nil {
 			return fsys.unavailable(failures)
@@ -187,21 +197,21 @@ func (fsys *FS) failOver(try func(nameNode) error) error {
 
 // unavailable gives each name node's failure with its remedy. Neighbours that have the same remedy
 // share it.
-func (fsys *FS) unavailable(failures []*failure) error {
-	remedy := func(f *failure) string {
-		if f.kind == errStandby && len(failures) > 1 {
+func (fsys *FS) unavailable(failures []*backend.Failure) error {
+	remedy := func(f *backend.Failure) string {
+		if f.Kind == errStandby && len(failures) > 1 {
 			return fmt.Sprintf("No name node became active in %v. See hdfs haadmin -getAllServiceState.", fsys.timeout)
 		}
-		return f.remedy
+		return f.Remedy
 	}
 	var text strings.Builder
 	for i, f := range failures {
-		fmt.Fprintf(&text, "name node %s: %s", fsys.addresses[i], f.cause)
+		fmt.Fprintf(&text, "name node %s: %s", fsys.addresses[i], f.Cause)
 		if i+1 < len(failures) && remedy(failures[i+1]) == remedy(f) {
 			text.WriteString("; ")
 		} else {
 			fmt.Fprintf(&text, ". %s ", remedy(f))
 		}
 	}
-	return &failure{kind: ErrUnavailable, cause: strings.TrimSpace(text.String())}
+	return &backend.Failure{Kind: backend.ErrUnavailable, Cause: strings.TrimSpace(text.String())}
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"splittool/internal/store/backend"
 )
 
 // patient is a timeout that no test reaches, and brief is one for servers that never answer.
@@ -87,7 +89,7 @@ func TestUnusableNameNode(t *testing.T) {
 				address := listen(t, c.handle)
 				_, err := mount(t.Context(), t, scheme+"://"+address, nil, c.timeout).Stat("/job")
 				wantError(t, err, append(c.want, scheme+"://"+address+"/job")...)
-				if !errors.Is(err, ErrUnavailable) {
+				if !errors.Is(err, backend.ErrUnavailable) {
 					t.Errorf("%v is not ErrUnavailable", err)
 				}
 			})

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	krb "github.com/jcmturner/gokrb5/v8/client"
+
+	"splittool/internal/store/backend"
 )
 
 // An identity is who the cluster is told is asking. A token goes before Kerberos, and Kerberos
@@ -26,8 +28,8 @@ type identity struct {
 func identify(u URL, site Site, address string) (identity, error) {
 	as := identity{user: cmp.Or(u.user, UserName())}
 	if u.token != "" && u.Scheme == schemeRPC {
-		return identity{}, &failure{cause: "an hdfs:// URL cannot carry a token",
-			remedy: "Use webhdfs://, or leave it out and run kinit."}
+		return identity{}, &backend.Failure{Cause: "an hdfs:// URL cannot carry a token",
+			Remedy: "Use webhdfs://, or leave it out and run kinit."}
 	}
 	if u.token != "" {
 		as.delegation = u.token
@@ -44,8 +46,8 @@ func identify(u URL, site Site, address string) (identity, error) {
 
 // withTokenNote adds to a failed login why no token was used.
 func (as identity) withTokenNote(err error) error {
-	if f, ok := errors.AsType[*failure](err); ok && as.tokenNote != "" {
-		return &failure{f.kind, f.cause, as.tokenNote + " " + f.remedy}
+	if f, ok := errors.AsType[*backend.Failure](err); ok && as.tokenNote != "" {
+		return backend.Fail(f.Kind, f.Cause, as.tokenNote+" "+f.Remedy)
 	}
 	return err
 }
@@ -70,8 +72,8 @@ func (as identity) denied(message string) error {
 	case as.delegation != "":
 		who, how = "the token's owner", "use a token of that user"
 	}
-	return &failure{fs.ErrPermission, fmt.Sprintf("permission denied to %s (%s)", who, message),
-		"Act as the owner or the HDFS superuser: " + how + "."}
+	return backend.Fail(fs.ErrPermission, fmt.Sprintf("permission denied to %s (%s)", who, message),
+		"Act as the owner or the HDFS superuser: "+how+".")
 }
 
 // refused explains that a web server did not accept this identity at all.
@@ -82,11 +84,11 @@ func (as identity) refused(answer string) error {
 	case as.kerberos != nil:
 		return kerberosFailure(errNameNode, "the server answered "+answer)
 	}
-	return as.withTokenNote(&failure{errNameNode, "refused the login with " + answer,
-		"It wants something other than a user name, Kerberos or a token. Try an hdfs:// URL."})
+	return as.withTokenNote(backend.Fail(errNameNode, "refused the login with "+answer,
+		"It wants something other than a user name, Kerberos or a token. Try an hdfs:// URL."))
 }
 
 func badToken() error {
-	return &failure{ErrUnavailable, "the delegation token has expired, was cancelled, or is not this cluster's",
-		"Get a new one with hdfs fetchdt --webservice URL FILE, or leave it out and run kinit."}
+	return backend.Fail(backend.ErrUnavailable, "the delegation token has expired, was cancelled, or is not this cluster's",
+		"Get a new one with hdfs fetchdt --webservice URL FILE, or leave it out and run kinit.")
 }

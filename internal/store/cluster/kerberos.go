@@ -19,6 +19,8 @@ import (
 	"github.com/jcmturner/gokrb5/v8/iana/nametype"
 	"github.com/jcmturner/gokrb5/v8/spnego"
 	"github.com/jcmturner/gokrb5/v8/types"
+
+	"splittool/internal/store/backend"
 )
 
 // withKerberos returns the identity of the ticket that kinit left.
@@ -44,9 +46,9 @@ func kerberosLogin() (principal string, client *krb.Client, err error) {
 	principal = cache.GetClientPrincipalName().PrincipalNameString() + "@" + realm
 	ticket, ok := cache.GetEntry(types.NewPrincipalName(nametype.KRB_NT_SRV_INST, "krbtgt/"+realm))
 	if ok && time.Now().After(ticket.EndTime) {
-		return "", nil, &failure{ErrUnavailable,
+		return "", nil, backend.Fail(backend.ErrUnavailable,
 			fmt.Sprintf("the Kerberos ticket of %s expired at %s", principal, ticket.EndTime.Format(time.RFC3339)),
-			"Run kinit."}
+			"Run kinit.")
 	}
 
 	conf, err := kerberosConfig(settings)
@@ -55,14 +57,14 @@ func kerberosLogin() (principal string, client *krb.Client, err error) {
 	}
 	client, err = krb.NewFromCCache(cache, conf)
 	if err != nil {
-		return "", nil, kerberosFailure(ErrUnavailable, err.Error())
+		return "", nil, kerberosFailure(backend.ErrUnavailable, err.Error())
 	}
 	return principal, client, nil
 }
 
 func badKerberosConfig(err error) error {
-	return &failure{ErrUnavailable, "cannot use the Kerberos configuration: " + err.Error(),
-		"Correct it, or set KRB5_CONFIG to the cluster's krb5.conf."}
+	return backend.Fail(backend.ErrUnavailable, "cannot use the Kerberos configuration: "+err.Error(),
+		"Correct it, or set KRB5_CONFIG to the cluster's krb5.conf.")
 }
 
 // ticketCacheName takes krb5.conf's default only if that is a file which exists. Where the default
@@ -85,19 +87,19 @@ func loadTicketCache(name string) (cache *credentials.CCache, err error) {
 	const useFile = "Run: export KRB5CCNAME=FILE:/tmp/krb5cc_$(id -u); kinit"
 	if kind, _, ok := strings.Cut(name, ":"); ok && !filepath.IsAbs(name) {
 		cause := "cannot read a Kerberos ticket cache of type " + kind + ", only a file"
-		return nil, &failure{ErrUnavailable, cause, useFile}
+		return nil, backend.Fail(backend.ErrUnavailable, cause, useFile)
 	}
 	defer func() {
 		// The library indexes past the end of a cache that is cut short.
 		if recover() != nil {
-			err = &failure{ErrUnavailable, "the Kerberos ticket cache " + name + " is damaged", "Run kinit."}
+			err = backend.Fail(backend.ErrUnavailable, "the Kerberos ticket cache "+name+" is damaged", "Run kinit.")
 		}
 	}()
 	cache, err = credentials.LoadCCache(name)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, &failure{ErrUnavailable, "the cluster uses Kerberos, and there is no ticket in " + name, useFile}
+		return nil, backend.Fail(backend.ErrUnavailable, "the cluster uses Kerberos, and there is no ticket in "+name, useFile)
 	} else if err != nil {
-		return nil, &failure{ErrUnavailable, "cannot read the Kerberos ticket cache: " + err.Error(), useFile}
+		return nil, backend.Fail(backend.ErrUnavailable, "cannot read the Kerberos ticket cache: "+err.Error(), useFile)
 	}
 	return cache, nil
 }
@@ -141,6 +143,6 @@ func (as identity) negotiate(host string) (string, error) {
 }
 
 func kerberosFailure(kind error, cause string) error {
-	return &failure{kind, "Kerberos login failed: " + cause,
-		"Run kinit, check the KDC in krb5.conf, and name the host as its principal does."}
+	return backend.Fail(kind, "Kerberos login failed: "+cause,
+		"Run kinit, check the KDC in krb5.conf, and name the host as its principal does.")
 }

@@ -17,6 +17,8 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json"
+
+	"splittool/internal/store/backend"
 )
 
 // An encryption is what the name node knows of the key of a file in an encryption zone.
@@ -41,14 +43,14 @@ func newKeyServer(d dialer, as identity) *keyServer {
 // decrypt returns the clear text of stored, which starts at offset in its file.
 func (k *keyServer) decrypt(provider string, e *encryption, stored io.ReadCloser, offset int64) (io.ReadCloser, error) {
 	if e.suite != "AES_CTR_NOPADDING" || len(e.iv) != aes.BlockSize {
-		return nil, &failure{cause: "the file is encrypted with a cipher other than AES", remedy: useWebHDFS}
+		return nil, &backend.Failure{Cause: "the file is encrypted with a cipher other than AES", Remedy: useWebHDFS}
 	}
 	if e.cipher == nil {
 		block, err := k.fetchCipher(provider, e)
 		if err != nil {
 			cause := fmt.Sprintf("the file is encrypted, and its key %s cannot be fetched: %v", e.keyName, err)
-			return nil, &failure{cause: cause,
-				remedy: "Check that the key server runs and lets this user decrypt the key."}
+			return nil, &backend.Failure{Cause: cause,
+				Remedy: "Check that the key server runs and lets this user decrypt the key."}
 		}
 		e.cipher = block
 	}
@@ -95,8 +97,8 @@ func (k *keyServer) fetchKey(target url.URL, e *encryption) ([]byte, error) {
 	}
 	req.Header.Set("Content-Type", "application/json")
 	authorization, err := k.as.negotiate(target.Hostname())
-	if f, ok := errors.AsType[*failure](err); ok {
-		return nil, errors.New(f.cause)
+	if f, ok := errors.AsType[*backend.Failure](err); ok {
+		return nil, errors.New(f.Cause)
 	}
 	if authorization != "" {
 		req.Header.Set("Authorization", authorization)
@@ -105,7 +107,7 @@ func (k *keyServer) fetchKey(target url.URL, e *encryption) ([]byte, error) {
 	if untrusted, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
 		return nil, fmt.Errorf("untrusted certificate (see SSL_CERT_FILE): %w", untrusted.Err)
 	} else if err != nil {
-		return nil, errors.New(k.explain(err, "").cause)
+		return nil, errors.New(k.explain(err, "").Cause)
 	}
 	defer discard(resp)
 

@@ -10,6 +10,8 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/reflect/protoregistry"
+
+	"splittool/internal/store/backend"
 )
 
 // The HDFS library logs in and reads blocks well, but its public calls give no block locations,
@@ -75,9 +77,9 @@ func visibleLength(client *hdfs.Client, block unsafe.Pointer) (int64, error)
 // some input that they do not expect.
 func catchPanic(err *error) {
 	if cause := recover(); cause != nil {
-		*err = &failure{
-			cause:  fmt.Sprintf("the HDFS or Kerberos library failed on what it was given (%v)", cause),
-			remedy: copyInstead,
+		*err = &backend.Failure{
+			Cause:  fmt.Sprintf("the HDFS or Kerberos library failed on what it was given (%v)", cause),
+			Remedy: copyInstead,
 		}
 	}
 }

@@ -24,14 +24,14 @@ func (fsys *FS) ListLocated(dir string) ([]hadoop.FileStatus, error) {
 	}
 	statuses := make([]hadoop.FileStatus, len(listing))
 	for i, s := range listing {
-		statuses[i] = fsys.fileStatus(path.Join(dir, s.name), s)
+		statuses[i] = fsys.fileStatus(path.Join(dir, s.Base), s)
 	}
 	return statuses, nil
 }
 
 func (fsys *FS) fileStatus(name string, s *status) hadoop.FileStatus {
 	return hadoop.FileStatus{
-		Path: fsys.root + name, IsDir: s.IsDir(), Size: s.size, BlockSize: s.blockSize, Modified: s.modified,
+		Path: fsys.root + name, IsDir: s.IsDir(), Size: s.Length, BlockSize: s.blockSize, Modified: s.Modified,
 		Blocks: s.blocks, ErasureCoded: s.erasureCoded,
 	}
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+
+	"splittool/internal/store/backend"
 )
 
 // The files in these tests are still being written, so the name node lists only a part of them.
@@ -28,7 +30,7 @@ func wantOpenFile(t *testing.T, fsys *FS, listed int, want []byte) {
 		t.Fatalf("the opened file: %+v, %v; want %d bytes", info, err, len(want))
 	}
 	tail := make([]byte, 8)
-	if _, err := f.(file).ReadAt(tail, int64(len(want)-8)); err != nil || string(tail) != string(want[len(want)-8:]) {
+	if _, err := f.(*backend.File).ReadAt(tail, int64(len(want)-8)); err != nil || string(tail) != string(want[len(want)-8:]) {
 		t.Errorf("its last line: %q, %v", tail, err)
 	}
 	if got, err := fs.ReadFile(fsys, "/log"); err != nil || string(got) != string(want) {

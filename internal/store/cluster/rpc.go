@@ -14,6 +14,7 @@ import (
 	"github.com/colinmarc/hdfs/v2/hadoopconf"
 
 	"splittool/internal/hadoop"
+	"splittool/internal/store/backend"
 )
 
 // maxConnections limits the calls in progress at one name node. A connection carries one at a time.
@@ -61,8 +62,8 @@ func rpcNodes(d dialer, addresses []string, site Site, as identity) ([]nameNode,
 			return nil, err
 		}
 		if options.KerberosServicePrincipleName == "" {
-			return nil, &failure{ErrUnavailable, "dfs.namenode.kerberos.principal is not set",
-				"To get it, " + setConfDir + "."}
+			return nil, backend.Fail(backend.ErrUnavailable, "dfs.namenode.kerberos.principal is not set",
+				"To get it, "+setConfDir+".")
 		}
 	}
 	options.User, options.KerberosClient = as.user, as.kerberos
@@ -197,7 +198,7 @@ func (n *rpcNode) list(name string, located bool) (listing []*status, err error)
 				return nil
 			}
 			if last == previous {
-				return &failure{cause: "the name node sent the same page of a listing twice"}
+				return &backend.Failure{Cause: "the name node sent the same page of a listing twice"}
 			}
 		}
 	})
@@ -206,19 +207,21 @@ func (n *rpcNode) list(name string, located bool) (listing []*status, err error)
 
 func rpcStatus(raw *hdfs.FileStatus) *status {
 	s := &status{
-		name:         string(raw.GetPath()),
-		owner:        raw.GetOwner(),
-		size:         int64(raw.GetLength()),
+		Info: backend.Info{
+			Base:     string(raw.GetPath()),
+			User:     raw.GetOwner(),
+			Length:   int64(raw.GetLength()),
+			FileMode: fs.FileMode(raw.GetPermission().GetPerm()).Perm(),
+			Modified: time.UnixMilli(int64(raw.GetModificationTime())),
+		},
 		blockSize:    int64(raw.GetBlocksize()),
-		mode:         fs.FileMode(raw.GetPermission().GetPerm()).Perm(),
-		modified:     time.UnixMilli(int64(raw.GetModificationTime())),
 		erasureCoded: raw.GetEcPolicy() != nil,
 	}
 	switch raw.GetFileType().String() {
 	case "IS_DIR":
-		s.mode |= fs.ModeDir
+		s.FileMode |= fs.ModeDir
 	case "IS_SYMLINK":
-		s.mode |= fs.ModeSymlink
+		s.FileMode |= fs.ModeSymlink
 	}
 	if info := raw.GetFileEncryptionInfo(); info != nil {
 		s.encryption = &encryption{

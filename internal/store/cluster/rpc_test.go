@@ -139,7 +139,7 @@ func located(path string) hadoop.FileStatus {
 func wantLocated(t *testing.T, fsys *FS) {
 	t.Helper()
 	got, err := fsys.Locate("/data/a")
-	if diff := cmp.Diff(located(fsys.Root()+"/data/a"), got); diff != "" || err != nil {
+	if diff := cmp.Diff(located(fsys.root+"/data/a"), got); diff != "" || err != nil {
 		t.Errorf("Locate: %v\n%s", err, diff)
 	}
 }
@@ -147,7 +147,7 @@ func wantLocated(t *testing.T, fsys *FS) {
 func wantListLocated(t *testing.T, fsys *FS) {
 	t.Helper()
 	got, err := fsys.ListLocated("/data")
-	want := []hadoop.FileStatus{located(fsys.Root() + "/data/a"), located(fsys.Root() + "/data/b")}
+	want := []hadoop.FileStatus{located(fsys.root + "/data/a"), located(fsys.root + "/data/b")}
 	if diff := cmp.Diff(want, got); diff != "" || err != nil {
 		t.Errorf("ListLocated: %v\n%s", err, diff)
 	}

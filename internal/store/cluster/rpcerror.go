@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/colinmarc/hdfs/v2"
+
+	"splittool/internal/store/backend"
 )
 
 // hdfsError is an exception from a name node.
@@ -15,7 +17,7 @@ type hdfsError interface {
 
 // explain describes an error of the HDFS library.
 func (n *rpcNode) explain(err error) error {
-	if f, ok := errors.AsType[*failure](err); ok {
+	if f, ok := errors.AsType[*backend.Failure](err); ok {
 		return f
 	}
 	if remote, ok := errors.AsType[hdfsError](err); ok {
@@ -28,8 +30,8 @@ func (n *rpcNode) explain(err error) error {
 	case has("StandbyException"):
 		return standby()
 	case has("kerberos authentication not supported"):
-		return &failure{errNameNode, "does not use Kerberos, but core-site.xml says that it does",
-			"To match it, " + setConfDir + "."}
+		return backend.Fail(errNameNode, "does not use Kerberos, but core-site.xml says that it does",
+			"To match it, "+setConfDir+".")
 	case n.as.kerberos != nil && (has("Root cause:") || has("sasl call failed") || has("SASL state")):
 		return kerberosFailure(errNameNode, text)
 	}
@@ -46,12 +48,12 @@ func (n *rpcNode) explainLogin(err error, heard *lastWords) error {
 	case class != "" && n.as.kerberos != nil:
 		return kerberosFailure(errNameNode, message)
 	case class != "":
-		return n.as.withTokenNote(&failure{errNameNode, "refused the login: " + message,
-			"If the cluster uses Kerberos, run kinit and " + setConfDir + "."})
+		return n.as.withTokenNote(backend.Fail(errNameNode, "refused the login: "+message,
+			"If the cluster uses Kerberos, run kinit and "+setConfDir+"."))
 	case n.as.kerberos != nil && strings.Contains(err.Error(), "unexpected sequence number"):
 		// With hadoop.rpc.protection, the reason is wrapped with a key that only the library has.
-		return &failure{errNameNode, "accepted the Kerberos ticket, and then refused the user " + n.as.user,
-			"The name node's log has the reason, which is usually its access list. " + askForAccess}
+		return backend.Fail(errNameNode, "accepted the Kerberos ticket, and then refused the user "+n.as.user,
+			"The name node's log has the reason, which is usually its access list. "+askForAccess)
 	}
 	return n.explain(err)
 }

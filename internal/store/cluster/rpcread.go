@@ -8,6 +8,8 @@ import (
 	"unsafe"
 
 	"github.com/colinmarc/hdfs/v2"
+
+	"splittool/internal/store/backend"
 )
 
 // length asks the data nodes about a last block that is not complete. The name node knows only how
@@ -50,9 +52,16 @@ func noReplica(err error) bool {
 	return ok && strings.HasSuffix(remote.Exception(), ".ReplicaNotFoundException")
 }
 
-func (n *rpcNode) read(name string, s *status, offset int64) (io.ReadCloser, error) {
+// read goes on to the end of the file. The library asks for one block at a time, and the data node
+// stops sending when the socket is full, so a small read still fetches little.
+func (n *rpcNode) read(name string, s *status, offset, _ int64) (part, error) {
+	body, err := n.readFrom(name, s, offset)
+	return part{body, s.Length}, err
+}
+
+func (n *rpcNode) readFrom(name string, s *status, offset int64) (io.ReadCloser, error) {
 	if s.erasureCoded {
-		return nil, &failure{cause: "the file is erasure-coded, which cannot be read over hdfs://", remedy: useWebHDFS}
+		return nil, &backend.Failure{Cause: "the file is erasure-coded, which cannot be read over hdfs://", Remedy: useWebHDFS}
 	}
 	var stored *hdfs.FileReader
 	var keyProvider string
@@ -75,9 +84,9 @@ func (n *rpcNode) read(name string, s *status, offset int64) (io.ReadCloser, err
 	return n.keys.decrypt(strings.TrimSpace(keyProvider), s.encryption, stored, offset)
 }
 
-// open returns a reader of the first s.size bytes, which needs only the data nodes.
+// open returns a reader of the first s.Length bytes, which needs only the data nodes.
 func (conn *rpcConnection) open(name string, s *status) (*hdfs.FileReader, error) {
-	size := uint64(s.size)
+	size := uint64(s.Length)
 	var raw hdfs.FileStatus
 	if err := conn.locate(name, size, &raw); err != nil {
 		return nil, err
@@ -92,7 +101,7 @@ func (conn *rpcConnection) open(name string, s *status) (*hdfs.FileReader, error
 		blocks = append(blocks, last)
 	}
 	if len(blocks) == 0 {
-		return nil, &failure{cause: "the file was emptied after it was opened", remedy: "Try again."}
+		return nil, &backend.Failure{Cause: "the file was emptied after it was opened", Remedy: "Try again."}
 	}
 	return openStored(conn.client, name, s, blocks), nil
 }

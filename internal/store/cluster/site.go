@@ -5,6 +5,8 @@ import (
 	"net"
 	"slices"
 	"strings"
+
+	"splittool/internal/store/backend"
 )
 
 // A Site looks up a property of the client's configuration, core-site.xml and hdfs-site.xml.
@@ -43,10 +45,10 @@ func (s Site) nameNodes(u URL) ([]string, error) {
 	}
 	_, given, hasPort := strings.Cut(u.Authority, ":")
 	if u.Scheme == schemeRPC && hasPort && given != port {
-		return nil, &failure{ // in Hadoop's words
-			cause: fmt.Sprintf("Port %s specified in URI %s but host '%s' is a logical (HA) namenode "+
+		return nil, &backend.Failure{ // in Hadoop's words
+			Cause: fmt.Sprintf("Port %s specified in URI %s but host '%s' is a logical (HA) namenode "+
 				"and does not use port information", given, u.Root(), service),
-			remedy: "Leave out the port.",
+			Remedy: "Leave out the port.",
 		}
 	}
 
@@ -63,9 +65,9 @@ func (s Site) nameNodes(u URL) ([]string, error) {
 	if address := s(key); address != "" { // federated, without HA
 		return []string{withPort(address, port)}, nil
 	}
-	return nil, &failure{
-		cause:  fmt.Sprintf("name service %s has no %s.* in hdfs-site.xml", service, key),
-		remedy: "Put the active name node's HOST:PORT in the URL instead.",
+	return nil, &backend.Failure{
+		Cause:  fmt.Sprintf("name service %s has no %s.* in hdfs-site.xml", service, key),
+		Remedy: "Put the active name node's HOST:PORT in the URL instead.",
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/colinmarc/hdfs/v2"
 
 	"splittool/format"
+	"splittool/internal/store/backend"
 )
 
 const tokenVariable = "HADOOP_TOKEN_FILE_LOCATION"
@@ -42,9 +43,9 @@ func findToken(u URL, service string) (token, note string, err error) {
 		}
 		credentials, err := loadTokens(name)
 		if err != nil {
-			return "", "", &failure{
-				cause:  fmt.Sprintf("%s names %s, which is not a readable token file", tokenVariable, name),
-				remedy: fmt.Sprintf("Unset the variable, or write the file with %q.", fetchCommand(u)),
+			return "", "", &backend.Failure{
+				Cause:  fmt.Sprintf("%s names %s, which is not a readable token file", tokenVariable, name),
+				Remedy: fmt.Sprintf("Unset the variable, or write the file with %q.", fetchCommand(u)),
 			}
 		}
 		for _, alias := range slices.Sorted(maps.Keys(credentials.Tokens)) {

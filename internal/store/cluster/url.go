@@ -7,6 +7,8 @@ import (
 	"path"
 	"regexp"
 	"strings"
+
+	"splittool/internal/store/backend"
 )
 
 // The schemes that can be read.
@@ -30,19 +32,6 @@ type URL struct {
 func Parse(raw string) (URL, error) {
 	scheme, rest, _ := strings.Cut(raw, ":")
 	u := URL{Scheme: strings.ToLower(scheme)}
-	switch u.Scheme {
-	case schemeRPC, schemeWeb, schemeTLS:
-	case "http", "https":
-		return URL{}, &failure{cause: "cannot read HTTP URLs",
-			remedy: "For WebHDFS, write webhdfs://HOST:PORT/PATH (swebhdfs:// for HTTPS) without /webhdfs/v1."}
-	case "viewfs":
-		return URL{}, &failure{cause: "cannot read viewfs: URLs",
-			remedy: "Give the hdfs:// URL that the mount table (fs.viewfs.mounttable.*) maps this path to."}
-	default:
-		return URL{}, &failure{cause: "cannot read " + u.Scheme + ": URLs, only hdfs, webhdfs, swebhdfs and file",
-			remedy: "Copy the directory here with hadoop fs -get, and give the copy."}
-	}
-
 	rest, rawQuery := cutQuery(rest)
 	query, err := url.ParseQuery(rawQuery)
 	if err != nil {
@@ -79,9 +68,9 @@ func (u URL) qualify(site Site) (URL, error) {
 	}
 	base, err := Parse(site("fs.defaultFS"))
 	if err != nil || base.Scheme != u.Scheme || base.Authority == "" {
-		return URL{}, &failure{
-			cause:  fmt.Sprintf("the URL has no host, and fs.defaultFS is not set to a %s:// URL", u.Scheme),
-			remedy: fmt.Sprintf("Write %s://HOST:PORT/PATH, or %s.", u.Scheme, setConfDir),
+		return URL{}, &backend.Failure{
+			Cause:  fmt.Sprintf("the URL has no host, and fs.defaultFS is not set to a %s:// URL", u.Scheme),
+			Remedy: fmt.Sprintf("Write %s://HOST:PORT/PATH, or %s.", u.Scheme, setConfDir),
 		}
 	}
 	u.Authority = base.Authority

@@ -29,16 +29,9 @@ func TestParse(t *testing.T) {
 	}
 }
 
-func TestParseRefusalsShowTheWayOutAndNoToken(t *testing.T) {
-	for raw, want := range map[string]string{
-		"http://nn1:9870/webhdfs/v1/a?op=OPEN&delegation=SECRET": "write webhdfs://",
-		"viewfs://all/tmp":                     "mount table",
-		"s3a://key:SECRET@bucket/staging":      "hadoop fs -get",
-		"webhdfs://nn1/a?delegation=SECRET%zz": "malformed",
-	} {
-		_, err := Parse(raw)
-		wantError(t, err, want)
-	}
+func TestAMalformedQueryShowsNoToken(t *testing.T) {
+	_, err := Parse("webhdfs://nn1/a?delegation=SECRET%zz")
+	wantError(t, err, "malformed")
 }
 
 func TestNameNodes(t *testing.T) {

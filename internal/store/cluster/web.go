@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
+
+	"splittool/internal/store/backend"
 )
 
 // A webNode speaks WebHDFS, to a name node or an HttpFS gateway.
@@ -76,7 +78,9 @@ func (f fileStatus) status() *status {
 		mode |= fs.ModeSymlink
 	}
 	return &status{
-		name: f.PathSuffix, owner: f.Owner, size: f.Length, mode: mode, modified: time.UnixMilli(f.ModificationTime),
+		Info: backend.Info{
+			Base: f.PathSuffix, User: f.Owner, Length: f.Length, FileMode: mode, Modified: time.UnixMilli(f.ModificationTime),
+		},
 		blockSize: f.BlockSize, erasureCoded: f.ErasureCoded,
 	}
 }

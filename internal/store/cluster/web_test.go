@@ -16,17 +16,14 @@ import (
 	"sync/atomic"
 	"testing"
 	"testing/iotest"
+
+	"splittool/internal/store/backend"
+	"splittool/internal/store/storetest"
 )
 
 // The bodies in this file have the shape and wording of Hadoop 3.4.2's.
 
-// content is 16,000 bytes that never repeat, so that a read from the wrong offset shows.
-var content = func() (b []byte) {
-	for i := range 2000 {
-		b = fmt.Appendf(b, "%7d\n", i)
-	}
-	return b
-}()
+var content = storetest.Content
 
 func serve(t *testing.T, handle http.HandlerFunc) (address string) {
 	t.Helper()
@@ -210,13 +207,13 @@ func TestRefusals(t *testing.T) {
 	}{
 		{exception(404, "FileNotFoundException", "File does not exist: /job"), fs.ErrNotExist, "File does not exist: /job"},
 		{exception(403, "AccessControlException", "Permission denied: user=x"), fs.ErrPermission, "superuser"},
-		{exception(403, "SecurityException", invalid), ErrUnavailable, "hdfs fetchdt"},
+		{exception(403, "SecurityException", invalid), backend.ErrUnavailable, "hdfs fetchdt"},
 		{exception(400, "IllegalArgumentException", "bad SECRET"), errBadRequest, "bad REDACTED"},
-		{inStandby, ErrUnavailable, "Name the active name node"},
-		{answer(404, "It looks like you are making an HTTP request to a Hadoop IPC port."), ErrUnavailable, "9870"},
-		{answer(200, "<html>Sign in</html>"), ErrUnavailable, "other than its JSON"},
-		{answer(200, "{}"), ErrUnavailable, "without a FileStatus"},
-		{answer(500, "/job?delegation=SECRET"), ErrUnavailable, "HTTP 500"},
+		{inStandby, backend.ErrUnavailable, "Name the active name node"},
+		{answer(404, "It looks like you are making an HTTP request to a Hadoop IPC port."), backend.ErrUnavailable, "9870"},
+		{answer(200, "<html>Sign in</html>"), backend.ErrUnavailable, "other than its JSON"},
+		{answer(200, "{}"), backend.ErrUnavailable, "without a FileStatus"},
+		{answer(500, "/job?delegation=SECRET"), backend.ErrUnavailable, "HTTP 500"},
 	} {
 		_, err := mountWeb(t, c.nameNode).Stat("/job")
 		wantError(t, err, c.want)
@@ -311,7 +308,7 @@ func TestNoActiveNameNodeIsAskedAboutOnce(t *testing.T) {
 	wantError(t, err, down+": connection refused", waiting+": in standby", "hdfs haadmin")
 
 	before := calls.Load()
-	if _, err := fsys.Stat("/b"); !errors.Is(err, ErrUnavailable) || calls.Load() != before {
+	if _, err := fsys.Stat("/b"); !errors.Is(err, backend.ErrUnavailable) || calls.Load() != before {
 		t.Errorf("second call: %v, after %d more requests", err, calls.Load()-before)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 
 	"splittool/internal/hadoop"
+	"splittool/internal/store/backend"
 )
 
 // maxLookups limits the calls for block locations that are in progress on one cluster.
@@ -28,7 +29,7 @@ func (n webNode) locateAll(dir string, listing []*status) error {
 		n.lookups <- struct{}{}
 		calls.Go(func() {
 			defer func() { <-n.lookups }()
-			if err := n.locate(path.Join(dir, s.name), s); err != nil {
+			if err := n.locate(path.Join(dir, s.Base), s); err != nil {
 				firstError.CompareAndSwap(nil, &err)
 			}
 		})
@@ -67,13 +68,13 @@ type blockLocations struct {
 
 // locate adds the blocks to the status of one file.
 func (n webNode) locate(name string, s *status) (err error) {
-	if s.IsDir() || s.size == 0 {
+	if s.IsDir() || s.Length == 0 {
 		return nil
 	}
 	defer catchPanic(&err)
 	var answer blockLocations
 	ask := func(op string) error {
-		query := url.Values{"op": {op}, "offset": {"0"}, "length": {strconv.FormatInt(s.size, 10)}}
+		query := url.Values{"op": {op}, "offset": {"0"}, "length": {strconv.FormatInt(s.Length, 10)}}
 		return n.getJSON(name, query, &answer)
 	}
 	// Each release knows at least one of the two operations.
@@ -88,7 +89,7 @@ func (n webNode) locate(name string, s *status) (err error) {
 	}
 	if errors.Is(err, fs.ErrNotExist) {
 		// The kind is left out, so that nobody takes the file's directory to be missing.
-		return &failure{cause: "File does not exist: " + name, remedy: "It was there a moment ago. Try again."}
+		return &backend.Failure{Cause: "File does not exist: " + name, Remedy: "It was there a moment ago. Try again."}
 	} else if err != nil {
 		return err
 	}

@@ -27,7 +27,7 @@ func (n webNode) length(name string, s *status) (int64, error) {
 	if err == nil && answer.LocatedBlocks != nil && !answer.LocatedBlocks.Open {
 		return answer.LocatedBlocks.Length, nil
 	}
-	resp, err := n.open(name, s.lastListed())
+	resp, err := n.open(name, s.lastListed(), url.Values{})
 	if err != nil {
 		return 0, err
 	}
@@ -41,22 +41,23 @@ func (n webNode) length(name string, s *status) (int64, error) {
 	return s.lastListed() + rest, nil
 }
 
-func (n webNode) read(name string, s *status, offset int64) (io.ReadCloser, error) {
+func (n webNode) read(name string, s *status, offset, end int64) (part, error) {
 	start := min(offset, s.lastListed())
-	resp, err := n.open(name, start)
+	resp, err := n.open(name, start, url.Values{"length": {strconv.FormatInt(end-start, 10)}})
 	if err != nil {
-		return nil, err
+		return part{}, err
 	}
 	if _, err := io.CopyN(io.Discard, resp.Body, offset-start); err != nil {
 		_ = resp.Body.Close()
-		return nil, n.explainDataNode(err)
+		return part{}, n.explainDataNode(err)
 	}
-	return resp.Body, nil
+	return part{resp.Body, end}, nil
 }
 
-// open returns an answer whose body is the file from offset on.
-func (n webNode) open(name string, offset int64) (*http.Response, error) {
-	query := url.Values{"op": {"OPEN"}, "offset": {strconv.FormatInt(offset, 10)}}
+// open returns an answer whose body is the file from offset on. The query may limit its length.
+func (n webNode) open(name string, offset int64, query url.Values) (*http.Response, error) {
+	query.Set("op", "OPEN")
+	query.Set("offset", strconv.FormatInt(offset, 10))
 	n.mu.Lock()
 	excluded := strings.Join(slices.Sorted(maps.Keys(n.unreachable)), ",")
 	n.mu.Unlock()

@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json"
+
+	"splittool/internal/store/backend"
 )
 
 // get returns the name node's answer if that is a success or a redirect.
@@ -116,23 +118,23 @@ func (n webNode) refusal(resp *http.Response) error {
 	case resp.StatusCode == http.StatusUnauthorized, resp.StatusCode == http.StatusForbidden && remote.Exception == "":
 		return as.refused(statusLine(resp))
 	case remote.Exception == "" && resp.StatusCode >= http.StatusInternalServerError:
-		return &failure{errNameNode, "answered with " + statusLine(resp),
-			"Its log has the cause. Try again, or use hdfs://."}
+		return backend.Fail(errNameNode, "answered with "+statusLine(resp),
+			"Its log has the cause. Try again, or use hdfs://.")
 	case remote.Exception == "":
 		return notWebHDFS(statusLine(resp))
 	case resp.StatusCode == http.StatusBadRequest:
-		return &failure{kind: errBadRequest, cause: "the cluster refused the request: " + remote.Message}
+		return &backend.Failure{Kind: errBadRequest, Cause: "the cluster refused the request: " + remote.Message}
 	}
 	return explainException(remote.Exception, remote.Message, as)
 }
 
 func (n webNode) explain(err error) error {
 	if untrusted, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
-		return &failure{errNameNode, "untrusted certificate: " + untrusted.Err.Error(),
-			"Use the host name on the certificate, and set SSL_CERT_FILE to its authority's PEM file."}
+		return backend.Fail(errNameNode, "untrusted certificate: "+untrusted.Err.Error(),
+			"Use the host name on the certificate, and set SSL_CERT_FILE to its authority's PEM file.")
 	}
 	if _, ok := errors.AsType[tls.RecordHeaderError](err); ok {
-		return &failure{errNameNode, "does not speak HTTPS", "Use webhdfs://, or the HTTPS port (usually 9871)."}
+		return backend.Fail(errNameNode, "does not speak HTTPS", "Use webhdfs://, or the HTTPS port (usually 9871).")
 	}
 	if strings.Contains(err.Error(), "malformed HTTP") {
 		return notWebHDFS("something other than HTTP")
@@ -144,8 +146,8 @@ func (n webNode) explain(err error) error {
 }
 
 func notWebHDFS(answer string) error {
-	return &failure{errNameNode, "answered with " + answer,
-		"Check that this is WebHDFS's port: usually 9870 for webhdfs:// and 9871 for swebhdfs://."}
+	return backend.Fail(errNameNode, "answered with "+answer,
+		"Check that this is WebHDFS's port: usually 9870 for webhdfs:// and 9871 for swebhdfs://.")
 }
 
 // statusLine leaves out the server's own reason phrase, which may quote the request.
@@ -155,9 +157,9 @@ func statusLine(resp *http.Response) string {
 
 // redact takes the request's token out of an error that quotes the server.
 func redact(err error, request *url.URL) error {
-	f, ok := errors.AsType[*failure](err)
+	f, ok := errors.AsType[*backend.Failure](err)
 	if token := request.Query().Get("delegation"); ok && token != "" {
-		return &failure{f.kind, strings.ReplaceAll(f.cause, token, hidden), f.remedy}
+		return backend.Fail(f.Kind, strings.ReplaceAll(f.Cause, token, hidden), f.Remedy)
 	}
 	return err
 }

@@ -9,10 +9,9 @@ import (
 
 	"github.com/minio/minio-go/v7"
 	"github.com/minio/minio-go/v7/pkg/credentials"
-)
 
-// maxAttempts is how often in a row one request may fail.
-const maxAttempts = 3
+	"splittool/internal/store/backend"
+)
 
 // A client signs for one region.
 type client struct {
@@ -51,7 +50,7 @@ func (f *FS) connect() error {
 		Region:       f.server.region,
 		BucketLookup: f.server.lookup,
 		Transport:    forData,
-		MaxRetries:   maxAttempts,
+		MaxRetries:   backend.MaxAttempts,
 	})
 }
 

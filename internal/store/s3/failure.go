@@ -14,30 +14,20 @@ import (
 
 	"github.com/minio/minio-go/v7"
 
-	"splittool/internal/store/cluster"
+	"splittool/internal/store/backend"
 )
 
-// A failure wraps nothing but its kind, so that a connection's EOF can never pass for the end of a file.
-type failure struct {
-	kind error
-	text string
-}
-
-func (f *failure) Error() string { return f.text }
-func (f *failure) Unwrap() error { return f.kind }
-
 var (
-	errNotFound     = &failure{fs.ErrNotExist, "no such file or directory"}
-	errNotDirectory = &failure{text: "not a directory"}
-	errIsDirectory  = &failure{text: "is a directory"}
-	errChanged      = &failure{text: "the file was replaced while it was read. Try again."}
-	errNoRanges     = &failure{text: "the server sent other bytes than those asked for. " +
+	errNotFound     = &backend.Failure{Kind: fs.ErrNotExist, Cause: "no such file or directory"}
+	errNotDirectory = &backend.Failure{Cause: "not a directory"}
+	errChanged      = &backend.Failure{Cause: "the file was replaced while it was read. Try again."}
+	errNoRanges     = &backend.Failure{Cause: "the server sent other bytes than those asked for. " +
 		"Check for a proxy in front of it."}
 )
 
 // unavailable is a failure that every other file of the bucket would meet too.
 func unavailable(format string, args ...any) error {
-	return &failure{cluster.ErrUnavailable, fmt.Sprintf(format, args...)}
+	return &backend.Failure{Kind: backend.ErrUnavailable, Cause: fmt.Sprintf(format, args...)}
 }
 
 func (f *FS) failed(op, name string, err error) error {
@@ -46,7 +36,7 @@ func (f *FS) failed(op, name string, err error) error {
 
 // explain gives the cause and the way out.
 func (f *FS) explain(err error) error {
-	if _, ok := errors.AsType[*failure](err); ok || errors.Is(err, context.Canceled) || errors.Is(err, fs.ErrClosed) {
+	if _, ok := errors.AsType[*backend.Failure](err); ok || errors.Is(err, context.Canceled) || errors.Is(err, fs.ErrClosed) {
 		return err
 	}
 	if reply, ok := errors.AsType[minio.ErrorResponse](err); ok {
@@ -96,16 +86,16 @@ func (f *FS) explainReply(reply minio.ErrorResponse) error {
 		return unavailable("the bucket is in another region (%s). Set %s and the endpoint for %s.",
 			reply.Code, setting, cmp.Or(reply.Region, "that region"))
 	case "InvalidObjectState":
-		return &failure{text: "the file is in archive storage (InvalidObjectState). Restore it first."}
+		return &backend.Failure{Cause: "the file is in archive storage (InvalidObjectState). Restore it first."}
 	}
 	switch {
 	case reply.StatusCode == http.StatusForbidden && keys == "":
 		return unavailable("access denied, and no keys were found for %s. %s", at, f.howToGiveKeys())
 	case reply.StatusCode == http.StatusForbidden:
-		return &failure{fs.ErrPermission,
-			"access denied to the keys from " + keys + ". They need s3:ListBucket and s3:GetObject."}
+		return backend.Fail(fs.ErrPermission,
+			"access denied to the keys from "+keys, "They need s3:ListBucket and s3:GetObject.")
 	}
-	return &failure{text: fmt.Sprintf("%s answered %d: %.200s", at, reply.StatusCode, reply.Error())}
+	return &backend.Failure{Cause: fmt.Sprintf("%s answered %d: %.200s", at, reply.StatusCode, reply.Error())}
 }
 
 func (f *FS) howToGiveKeys() string {

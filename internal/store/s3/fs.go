@@ -18,6 +18,7 @@ import (
 	"github.com/minio/minio-go/v7"
 
 	"splittool/internal/conf"
+	"splittool/internal/store/backend"
 )
 
 // An FS is one bucket. Its paths start with "/". It is safe for concurrent use.
@@ -31,6 +32,19 @@ type FS struct {
 	connected func() error
 	current   atomic.Pointer[client]
 	keysFrom  string // set once connected has returned
+}
+
+// Mount is the [backend.Mount] of S3.
+func Mount(ctx context.Context, url string, options backend.Options) (fs.FS, string, string, error) {
+	u, err := Parse(url)
+	if err != nil {
+		return nil, "", "", err
+	}
+	fsys, err := New(ctx, u, options.Site, options.S3Endpoint, options.Timeout)
+	if err != nil {
+		return nil, "", "", &fs.PathError{Op: "open", Path: u.Root() + u.Path, Err: err}
+	}
+	return fsys, u.Root(), u.Path, nil
 }
 
 // New contacts nothing. An empty endpoint means the one in the user's settings, or else Amazon.
@@ -67,7 +81,7 @@ func (f *FS) statWith(client *client, name string) (*object, error) {
 	key := keyOf(name)
 	if key == "" {
 		_, err := f.firstKey(client, "")
-		return &object{name: "/", isDir: true}, err
+		return newDir("/"), err
 	}
 	head, headErr := client.StatObject(f.ctx, f.url.Bucket, key, minio.StatObjectOptions{})
 	if headErr == nil {
@@ -83,7 +97,7 @@ func (f *FS) statWith(client *client, name string) (*object, error) {
 	case err != nil:
 		return nil, err
 	case below != "":
-		return &object{name: path.Base(key), isDir: true}, nil
+		return newDir(path.Base(key)), nil
 	case status == http.StatusForbidden:
 		// A user who may list only some prefixes is denied a missing file too.
 		first, err := f.firstKey(client, key)
@@ -142,7 +156,9 @@ func (f *FS) readDir(client *client, dir string) ([]fs.DirEntry, error) {
 		name, isDir := strings.CutSuffix(strings.TrimPrefix(entry.Key, prefix), "/")
 		if isFileName(name) {
 			info := newObject(name, entry)
-			info.isDir = isDir
+			if isDir {
+				info.FileMode = dirMode
+			}
 			entries = append(entries, fs.FileInfoToDirEntry(info))
 		}
 	}
@@ -163,7 +179,7 @@ func isFileName(name string) bool {
 
 func (f *FS) mustBeDir(name string) error {
 	info, err := f.stat(name)
-	if err == nil && !info.isDir {
+	if err == nil && !info.IsDir() {
 		return errNotDirectory
 	}
 	return err
@@ -172,39 +188,27 @@ func (f *FS) mustBeDir(name string) error {
 // Open opens a file, which also implements [io.ReaderAt] and [io.Seeker].
 func (f *FS) Open(name string) (fs.File, error) {
 	info, err := f.stat(name)
-	if err == nil && info.isDir {
-		err = errIsDirectory
+	if err == nil && info.IsDir() {
+		err = backend.ErrIsDirectory
 	}
 	if err != nil {
 		return nil, f.failed("open", name, err)
 	}
-	return newFile(f, name, info), nil
+	return backend.NewFile(info, source{f, name, info.etag}), nil
 }
 
-// An object describes a file or a directory.
+// An object describes a file or a directory. It is private, since a bucket has no modes and a copy takes this one.
 type object struct {
-	name     string
-	isDir    bool
-	size     int64
-	modified time.Time
-	etag     string
+	backend.Info
+	etag string
 }
 
 func newObject(name string, info minio.ObjectInfo) *object {
 	// Some servers list a finer time than they can give for one file.
-	return &object{name: name, size: info.Size, modified: info.LastModified.Truncate(time.Second), etag: info.ETag}
+	modified := info.LastModified.Truncate(time.Second)
+	return &object{backend.Info{Base: name, Length: info.Size, FileMode: 0o600, Modified: modified}, info.ETag}
 }
 
-func (o *object) Name() string       { return o.name }
-func (o *object) Size() int64        { return o.size }
-func (o *object) ModTime() time.Time { return o.modified }
-func (o *object) IsDir() bool        { return o.isDir }
-func (o *object) Sys() any           { return nil }
+const dirMode = fs.ModeDir | 0o700
 
-// Mode is that of a private file, since a bucket has no modes and a copy takes this one.
-func (o *object) Mode() fs.FileMode {
-	if o.isDir {
-		return fs.ModeDir | 0o700
-	}
-	return 0o600
-}
+func newDir(name string) *object { return &object{Info: backend.Info{Base: name, FileMode: dirMode}} }

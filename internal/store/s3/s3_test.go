@@ -17,7 +17,7 @@ import (
 	"time"
 
 	"splittool/internal/conf"
-	"splittool/internal/store/cluster"
+	"splittool/internal/store/backend"
 )
 
 // The tests here are of faults that a real server will not show on demand. conformance/s3 has the real one.
@@ -70,12 +70,12 @@ func sendObject(w http.ResponseWriter, r *http.Request, etag string) {
 	http.ServeContent(w, r, "", time.Unix(1766620800, 0), bytes.NewReader(content))
 }
 
-func open(t *testing.T, handler http.HandlerFunc) file {
+func open(t *testing.T, handler http.HandlerFunc) *backend.File {
 	isolate(t)
 	f, err := bucket(t, serve(t, handler), conf.New(), time.Minute).Open("/a")
 	must(t, err)
 	t.Cleanup(func() { _ = f.Close() })
-	return f.(file)
+	return f.(*backend.File)
 }
 
 // cutAfter breaks the connection once it has sent some bytes.
@@ -182,7 +182,7 @@ func TestServersThatCannotBeUsed(t *testing.T) {
 			timeout = 100 * time.Millisecond
 		}
 		_, err := bucket(t, endpoint, conf.New(), timeout).Stat("/a")
-		if !errors.Is(err, cluster.ErrUnavailable) || !strings.Contains(err.Error(), want) {
+		if !errors.Is(err, backend.ErrUnavailable) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

@@ -11,15 +11,6 @@ import (
 	"splittool/internal/conf"
 )
 
-// IsScheme reports whether a URL with this scheme names an object in S3.
-func IsScheme(scheme string) bool {
-	switch strings.ToLower(scheme) {
-	case "s3", "s3a", "s3n":
-		return true
-	}
-	return false
-}
-
 // isS3N reports whether Hadoop reads a scheme with the client that came before S3A.
 func isS3N(scheme string, config *conf.Conf) bool {
 	return scheme == "s3n" && !strings.HasSuffix(config.Get("fs.s3n.impl"), ".S3AFileSystem")
