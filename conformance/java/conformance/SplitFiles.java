@@ -18,9 +18,18 @@ import org.apache.hadoop.mapreduce.split.SplitMetaInfoReader;
 /** Writes and reads a job's two files with the code that Hadoop's client, master and map tasks run. */
 class SplitFiles {
   /** One map task's split. The offset is null where the file has none. */
-  record Task(Long offset, long inputLength, String[] locations, String splitClass, String body) {
+  record Task(Long offset, long inputLength, String[] locations, String splitClass, String body, String text) {
     static Task of(Long offset, long inputLength, String[] locations, Object split) {
-      return new Task(offset, inputLength, locations, split.getClass().getName(), rewrite(split));
+      return new Task(offset, inputLength, locations, split.getClass().getName(), rewrite(split), print(split));
+    }
+
+    /** What a map task logs after "Processing split: ". */
+    private static String print(Object split) {
+      try {
+        return split.toString();
+      } catch (RuntimeException | LinkageError e) {
+        return "cannot be printed: " + e;
+      }
     }
 
     /** What the object writes in its turn shows what it took from the file. */
