@@ -78,6 +78,7 @@ func bothDirections(t *testing.T, java *jvm, release, kind string) written {
 	theirs, ours := filepath.Join(t.TempDir(), name), filepath.Join(t.TempDir(), name)
 	wrote := ask[written](t, java, "write", theirs, kind, fmt.Sprint(*seed), "200")
 	rows := readsAsExpected(t, theirs)
+	readsPrinted(t, java, name, theirs)
 
 	var splits []row
 	for _, r := range rows {
