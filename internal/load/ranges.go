@@ -8,6 +8,7 @@ import (
 	"splittool/internal/conf"
 	"splittool/internal/hadoop"
 	"splittool/internal/mapreduce"
+	"splittool/internal/mapreduce/splittext"
 	"splittool/internal/run"
 	"splittool/internal/store"
 )
@@ -38,9 +39,9 @@ func (l *Loader) Ranges(operands []string) (*run.Run, error) {
 func rangesIn(operands []string) (ranges []format.Range) {
 	for _, operand := range operands {
 		_, err := os.Stat(operand)
-		own := hadoop.ParseRanges(operand)
+		own := splittext.Ranges(operand)
 		if line := strings.Join(operands, " "); own == nil && strings.Contains(line, hadoop.SplitLinePrefix) {
-			return hadoop.ParseRanges(line)
+			return splittext.Ranges(line)
 		}
 		if own == nil || err == nil {
 			return nil

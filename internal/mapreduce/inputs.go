@@ -34,7 +34,7 @@ func (r *reader) findInputs() {
 	known := 0
 	for _, t := range r.maps.Ran {
 		r.maps.Measure(&t.Input)
-		if len(t.Input.Ranges) > 0 || t.Input.Split != nil {
+		if len(t.Input.Ranges) > 0 || t.Input.Evidence == run.FromStaging { // a log has only a part of other splits
 			known++
 		}
 	}
@@ -53,6 +53,7 @@ func (r *reader) takeFromLogs(t *run.Task) {
 	in.Evidence, in.Ranges = run.FromLogs, hadoop.ParseRanges(text)
 	if in.Split = splittext.Parse(text, r.Settings); in.Split != nil {
 		in.Ranges = in.Split.Inputs
+		sizeFromCounters(t, in.Split)
 	}
 	if r.baseClass == "" && strings.HasPrefix(text, "Paths:") {
 		combining, _ := rule.Named("combine-text", !r.Settings.Bool(conf.KeyNewAPI))

@@ -174,6 +174,7 @@ func (r *reader) copies(s *format.Split) ([]format.Range, bool, error) {
 
 func (r *reader) rule(sum *figures.Summary, common run.Common) run.Explanation {
 	job := explain.Job{Settings: r.Settings, Listing: r.listing(), Block: r.maps.FullSize, MetaSize: run.Unknown}
+	job.FromLogs = r.ownSplits == nil && len(r.logs) > 0
 	if r.ownSplits != nil && r.ownSplits.Meta != nil {
 		job.MetaSize = r.ownSplits.Meta.Size()
 	}

@@ -123,6 +123,11 @@ func (j *explainer) adviseStraggler(f *run.Finding, top figures.Large) *run.Find
 		if j.class.Engine() == format.HBase {
 			return f.Advise("Split its region.")
 		}
+		if j.class.Engine() == format.Pig && j.isPrinted() {
+			f.Settings = run.SettingsOf(j.Settings, keyPigSize, conf.KeyMaxSize, conf.KeyMinSize)
+			return f.Advise("Lower the split sizes. If they are low already, the loader does not split this input, " +
+				"as with gzip: store it as several files.")
+		}
 		return f.Advise("Divide its range at the source.")
 	}
 	if why := rule.WhyNotCut(j.kindOf(top.Path)); why != "" && top.Ranges == 1 {

@@ -28,6 +28,7 @@ type Job struct {
 	Listing  *distcp.Listing // nil unless the job is of DistCp
 	Block    int64           // the size of a full split
 	MetaSize int64           // of job.splitmetainfo, or run.Unknown
+	FromLogs bool            // the splits are what the task logs print of them
 }
 
 // An explainer finds a job's rule and causes in its figures.
@@ -97,6 +98,9 @@ func (j *explainer) rebuild() {
 	}
 	j.rebuilt, j.rebuildErr = rule.Rebuild(f, config, j.Contents)
 }
+
+// isPrinted reports whether some splits that name no file are known only by their text in a log.
+func (j *explainer) isPrinted() bool { return j.FromLogs && j.WithoutInputs > j.WithoutClass }
 
 // isPlain reports whether the job's splits come from MapReduce's own settings, and not from an engine's.
 func (j *explainer) isPlain() bool { return j.class.Engine() == "" }

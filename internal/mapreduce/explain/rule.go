@@ -45,13 +45,16 @@ func (j *explainer) rule() run.Rule {
 		return say("The files do not tell: only job.split has the paths.")
 	}
 	if message, keys := j.engineRule(); message != "" {
-		return say(message, keys...)
+		return say(message+j.leftOutOfLogs(), keys...)
 	}
 	formatKey := j.formatKey()
 	_, class := j.Settings.InputFormat()
 	switch {
 	case j.rebuildErr != nil:
 		return say(fmt.Sprintf("The files do not tell. With the settings in job.xml, %v.", j.rebuildErr), formatKey)
+	case j.isPrinted():
+		return say("The files do not tell: the task logs have no ranges for "+render.ShortClass(j.class.Name)+
+			", and the split files are needed.", formatKey)
 	case j.rebuilt == nil && j.WithoutClass > 0:
 		return say("The files do not tell: the input of " + render.Count(j.WithoutInputs, "map") + " is not known.")
 	case j.rebuilt == nil:
@@ -77,6 +80,19 @@ func (j *explainer) rule() run.Rule {
 	}
 	return say(fmt.Sprintf("%s But computed again, that gives %s that differ from these. %s",
 		text, render.Count(j.rebuilt.Maps, "split"), j.whyDifferent()), keys...)
+}
+
+// leftOutOfLogs says what the split files would tell, and the logs do not.
+func (j *explainer) leftOutOfLogs() string {
+	switch engine := j.class.Engine(); {
+	case !j.isPrinted() || engine == format.Sqoop:
+		return ""
+	case engine == format.Pig:
+		return " Pig's splits print their lengths in the task logs, but not their files."
+	case j.st.Sizes != nil:
+		return " The task logs have no sizes, so each is what a finished map counted as read."
+	}
+	return " The task logs have no sizes for these splits."
 }
 
 func (j *explainer) sameSplits() string {
@@ -106,6 +122,9 @@ func (j *explainer) distCpRule() string {
 func (j *explainer) engineRule() (message string, keys []string) {
 	maps := render.Count(j.Splits, "map")
 	gathered := render.Count(len(j.Spans), "range") + " of " + render.Count(j.Paths(), "file") + " into " + maps
+	if j.isPrinted() {
+		gathered = maps + " in all"
+	}
 	if j.class.Has(format.Joins) {
 		message = "A map-side join has a map for each partition, which reads one whole file of each side: "
 		return message + gathered + "." + notComputed, []string{"mapreduce.join.expr"}

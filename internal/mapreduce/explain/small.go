@@ -28,7 +28,7 @@ const (
 // smallMaps finds why most maps read little from files.
 func (j *explainer) smallMaps() *run.Finding {
 	switch {
-	case len(j.Spans) == 0:
+	case len(j.Spans) == 0 && (j.class.Engine() != format.Pig || !j.isPrinted()):
 		return nil
 	case j.class.Engine() == format.Tez || j.class.Engine() == format.Pig:
 		return j.smallGroups()
@@ -123,7 +123,7 @@ func (j *explainer) smallGroups() *run.Finding {
 		return nil
 	}
 	code := smallGroups
-	if len(j.Spans) == j.Splits && j.Files.Len() == j.Splits {
+	if len(j.Spans) == j.Splits && j.Files.Len() == j.Splits || j.isPrinted() && !slices.ContainsFunc(j.Samples, holdsSeveral) {
 		code = smallFiles
 	}
 	message := fmt.Sprintf("Many small tasks: %s of %s read under %s.",
@@ -132,6 +132,12 @@ func (j *explainer) smallGroups() *run.Finding {
 		return j.adviseTez(code, message)
 	}
 	return j.advisePig(code, message)
+}
+
+// holdsSeveral reports whether Pig combined several of its loader's splits into one.
+func holdsSeveral(s *format.Split) bool {
+	count := figures.FindField(s.Fields, "count")
+	return count != nil && count.Int > 1
 }
 
 func (j *explainer) adviseTez(code format.Code, message string) *run.Finding {

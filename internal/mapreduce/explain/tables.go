@@ -23,6 +23,9 @@ func (j *explainer) smallRegions() *run.Finding {
 		return nil
 	}
 	small := fmt.Sprintf("%s of %s read under %s.", render.Number(count), render.Number(j.Splits), render.Size(j.small))
+	if j.isPrinted() {
+		small += " That is what the scan returned, so a filter may be the reason."
+	}
 	if each, _ := j.Settings.Int(keyPerRegion); each > 1 {
 		return j.cause(smallRegions, fmt.Sprintf("Many small maps: there are %d for each region, and %s", each, small),
 			keyPerRegion).
@@ -42,10 +45,14 @@ func (j *explainer) smallTokenRanges() *run.Finding {
 	if count < manyMaps || 3*count < 2*j.Splits {
 		return nil
 	}
+	by := "Cassandra's estimate"
+	if j.isPrinted() {
+		by = "the maps' counters"
+	}
 	return j.cause(tokenRanges,
 		fmt.Sprintf("Many small token ranges: there is at least one map for each token range, and %s of %s have "+
-			"under %s, by Cassandra's estimate. The count follows the nodes and their num_tokens.",
-			render.Number(count), render.Number(j.Splits), render.Count(rows/8, "row")), keyTokenRows).
+			"under %s, by %s. The count follows the nodes and their num_tokens.",
+			render.Number(count), render.Number(j.Splits), render.Count(rows/8, "row"), by), keyTokenRows).
 		Advise("A larger %s cannot lower the count, as ranges are never joined. "+
 			"Only a ring with fewer num_tokens has fewer.", keyTokenRows)
 }

@@ -36,6 +36,7 @@ type Attempt struct {
 	State, Host, Error string
 	Start, Took        float64
 	Records            int64
+	HBaseBytes         int64 // what its scan returned
 }
 
 // Healthy returns a job of n maps of 128 MiB, which each take a minute on one of some hosts.
@@ -97,6 +98,25 @@ func (j Job) Write(t testing.TB) string {
 	return dir
 }
 
+// WriteFinished writes only what outlasts a job: its history, and logs in which each map prints its split.
+func (j Job) WriteFinished(t testing.TB, printed []string) (history, logs string) {
+	t.Helper()
+	var text bytes.Buffer
+	for i, split := range printed {
+		script := fmt.Sprintf("exec java org.apache.hadoop.mapred.YarnChild dn00 1 attempt_%s_m_%06d_0 2\n", numbers, i)
+		syslog := "2025-12-25 00:00:05,000 INFO [main] org.apache.hadoop.mapred.MapTask: Processing split: " + split + "\n"
+		for _, file := range [][2]string{{"launch_container.sh", script}, {"syslog", syslog}} {
+			fmt.Fprintf(&text, "Container: container_%s_01_%06d on dn00_1\nLogType:%s\nLogLength:%d\nLogContents:\n%s\n"+
+				"End of LogType:%[3]s\n\n", numbers, i+2, file[0], len(file[1]), file[1])
+		}
+	}
+	history, logs = filepath.Join(t.TempDir(), "job_"+numbers+"_1.jhist"), filepath.Join(t.TempDir(), "logs.txt")
+	if err := cmp.Or(os.WriteFile(history, j.history(), 0o600), os.WriteFile(logs, text.Bytes(), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	return history, logs
+}
+
 func (j Job) history() []byte {
 	w := &writer{last: submitMS}
 	w.WriteString("Avro-Json\n" + schema + "\n")
@@ -133,10 +153,15 @@ func (w *writer) task(kind, name string, task Task) {
 		start := submitMS + int64(1000*a.Start)
 		finish := start + int64(1000*a.Took)
 		counts := []object{{"name": kind + "_INPUT_RECORDS", "value": a.Records}}
+		groups := []object{{"name": "org.apache.hadoop.mapreduce.TaskCounter", "counts": counts}}
+		if a.HBaseBytes > 0 {
+			counts = []object{{"name": "BYTES_IN_RESULTS", "value": a.HBaseBytes}}
+			groups = append(groups, object{"name": "HBaseCounters", "counts": counts})
+		}
 		fields := object{
 			"taskid": id, "attemptId": fmt.Sprintf("attempt_%s_%d", name, n), "startTime": start, "finishTime": finish,
 			"trackerName": a.Host, "hostname": a.Host, "status": a.State, "error": a.Error,
-			"counters": object{"groups": []object{{"name": "org.apache.hadoop.mapreduce.TaskCounter", "counts": counts}}},
+			"counters": object{"groups": groups},
 		}
 		w.event(kind+"_ATTEMPT_STARTED", "Attempt", fields)
 		if a.State != "" {

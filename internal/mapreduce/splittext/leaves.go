@@ -11,12 +11,14 @@ import (
 const (
 	hive     = "org.apache.hadoop.hive.ql.io."
 	hudi     = "org.apache.hudi.hadoop."
+	accumulo = "org.apache.accumulo.core.client."
 	newTable = "org.apache.hadoop.hbase.mapreduce.TableSplit"
 	oldTable = "org.apache.hadoop.hbase.mapred.TableSplit"
 
 	path     = `(?P<path>(?:/|[\w+.-]+:/).*)`
 	clause   = `[^\n]+ (?:[<>]=? [^\n]+|IS NULL)|1=1`
 	hbaseRow = `start row: (?P<start_row>.*), end row: (?P<end_row>.*), region location: (?P<host>[^\s,]*)`
+	keyRange = `Range: .* Table: (?P<table>.*) TableID: .*`
 	hbase0   = `(?P<host>[\w.-]+):(?P<start_row>[ -~]*),(?P<end_row>[ -~]*)`
 )
 
@@ -48,6 +50,10 @@ var leaves = []form{
 	{class: oldTable, pattern: whole(hbase0), only: "hbase.mapred.TableInputFormat"},
 	{class: "org.apache.cassandra.hadoop.ColumnFamilySplit",
 		pattern: whole(`ColumnFamilySplit\(\((?P<start_token>.*), '(?P<end_token>.*)\] @(?:null|\[.*\])\)`)},
+	{class: accumulo + "mapreduce.RangeInputSplit", pattern: whole(keyRange), only: accumulo + "mapreduce."},
+	{class: accumulo + "mapred.RangeInputSplit", pattern: whole(keyRange), only: accumulo + "mapred."},
+	{class: accumulo + "mapreduce.impl.BatchInputSplit", pattern: whole(`BatchInputSplit: .*`), only: accumulo + "mapreduce."},
+	{class: accumulo + "mapred.impl.BatchInputSplit", pattern: whole(`BatchInputSplit: .*`), only: accumulo + "mapred."},
 	{class: "com.mongodb.hadoop.input.MongoInputSplit", pattern: whole(`MongoInputSplit\{.*, notimeout=\w+\}`)},
 	{class: "com.cloudera.sqoop.mapreduce.db.DataDrivenDBInputFormat$DataDrivenDBInputSplit", finish: clauses,
 		pattern: whole(`(?P<lower_clause>` + clause + `) AND (?P<upper_clause>` + clause + `)`)},

@@ -65,7 +65,8 @@ func (f form) read(text, inputFormat string) *format.Split {
 	s := &format.Split{Class: f.class}
 	for i, name := range f.pattern.greedy().SubexpNames() {
 		if name != "" {
-			s.Fields = append(s.Fields, format.Field{Name: name, Kind: format.String, Text: strings.ToValidUTF8(groups[i], "\uFFFD")})
+			value := strings.ToValidUTF8(groups[i], "\uFFFD")
+			s.Fields = append(s.Fields, format.Field{Name: name, Kind: format.String, Text: value})
 		}
 	}
 	if f.finish != nil && !f.finish(s, groups, inputFormat) {
