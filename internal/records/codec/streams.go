@@ -1,10 +1,10 @@
 package codec
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zlib"
@@ -17,59 +17,51 @@ const MaxZstdWindow = 128 << 20
 
 const gzipMagic, lz4ToolMagic = "\x1f\x8b", "\x04\x22\x4d\x18"
 
-// gzipDecoder reads one member after another.
-type gzipDecoder struct {
-	in     *input
-	member gzip.Reader
-}
-
-func newGzip() decoder { return new(gzipDecoder) }
-
-func (d *gzipDecoder) reset(in *input) error {
-	d.in = in
-	head, _ := in.Peek(len(gzipMagic))
-	if !bytes.HasPrefix([]byte(gzipMagic), head) {
-		return &Error{Offset: in.offset(), Problem: "expected a gzip header, which starts with 1f 8b"}
-	}
-	err := d.member.Reset(in.Reader)
-	if err == io.EOF {
-		return io.ErrUnexpectedEOF // Hadoop fails on an empty file too.
-	}
-	d.member.Multistream(false)
-	return err
-}
-
-func (d *gzipDecoder) Read(p []byte) (int, error) {
-	n, err := d.member.Read(p)
-	if err == io.EOF && !d.in.atEnd() {
-		err = d.reset(d.in)
-	}
-	return n, err
-}
-
-// zlibDecoder reads one zlib stream after another, which is what Hadoop calls deflate.
-type zlibDecoder struct {
+// A joinedDecoder reads one gzip member, or one zlib stream, after another.
+type joinedDecoder struct {
+	start  func(*joinedDecoder) error // points stream at the next one, and keeps its buffers
 	in     *input
 	stream io.Reader
 }
 
-func newZlib() decoder { return new(zlibDecoder) }
+func newGzip() decoder { return &joinedDecoder{start: startGzip, stream: new(gzip.Reader)} }
 
-func (d *zlibDecoder) reset(in *input) (err error) {
+// newZlib reads what Hadoop calls deflate.
+func newZlib() decoder { return &joinedDecoder{start: startZlib} }
+
+func (d *joinedDecoder) reset(in *input) error {
 	d.in = in
-	if used, ok := d.stream.(zlib.Resetter); ok {
-		return used.Reset(in.Reader, nil)
+	return d.start(d)
+}
+
+func (d *joinedDecoder) Read(p []byte) (int, error) {
+	n, err := d.stream.Read(p)
+	if err == io.EOF && !d.in.atEnd() {
+		err = d.start(d)
 	}
-	d.stream, err = zlib.NewReader(in.Reader)
+	return n, err
+}
+
+func startGzip(d *joinedDecoder) error {
+	head, _ := d.in.Peek(len(gzipMagic))
+	if !strings.HasPrefix(gzipMagic, string(head)) {
+		return &Error{Offset: d.in.offset(), Problem: "expected a gzip header, which starts with 1f 8b"}
+	}
+	member := d.stream.(*gzip.Reader)
+	err := member.Reset(d.in.Reader)
+	if err == io.EOF {
+		return io.ErrUnexpectedEOF // Hadoop fails on an empty file too.
+	}
+	member.Multistream(false)
 	return err
 }
 
-func (d *zlibDecoder) Read(p []byte) (int, error) {
-	n, err := d.stream.Read(p)
-	if err == io.EOF && !d.in.atEnd() {
-		err = d.reset(d.in)
+func startZlib(d *joinedDecoder) (err error) {
+	if used, ok := d.stream.(zlib.Resetter); ok {
+		return used.Reset(d.in.Reader, nil)
 	}
-	return n, err
+	d.stream, err = zlib.NewReader(d.in.Reader)
+	return err
 }
 
 // lz4ToolDecoder reads the frames of the lz4 command.

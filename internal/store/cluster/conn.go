@@ -11,19 +11,14 @@ import (
 	"splittool/internal/store/backend"
 )
 
-// A dialer makes connections that fail after a silence, and at once when ctx ends. Limiting
-// silence rather than the whole call lets a large file take as long as it needs.
+// A dialer makes the connections to one cluster.
 type dialer struct {
 	ctx     context.Context
 	timeout time.Duration
 }
 
 func (d dialer) dial(_ context.Context, network, address string) (net.Conn, error) {
-	c, err := (&net.Dialer{Timeout: d.timeout}).DialContext(d.ctx, network, address)
-	if err != nil {
-		return nil, err
-	}
-	return &timeoutConn{c, d.timeout, context.AfterFunc(d.ctx, func() { _ = c.Close() })}, nil
+	return backend.Dial(d.ctx, network, address, d.timeout)
 }
 
 // dialAs returns a dial whose connections are wrapped.
@@ -35,28 +30,6 @@ func (d dialer) dialAs(wrap func(net.Conn) net.Conn) func(context.Context, strin
 		}
 		return wrap(c), nil
 	}
-}
-
-// A timeoutConn fails when its peer is silent for too long.
-type timeoutConn struct {
-	net.Conn
-	timeout time.Duration
-	release func() bool
-}
-
-func (c *timeoutConn) Read(p []byte) (int, error) {
-	_ = c.SetDeadline(time.Now().Add(c.timeout)) // a closed connection fails below
-	return c.Conn.Read(p)
-}
-
-func (c *timeoutConn) Write(p []byte) (int, error) {
-	_ = c.SetDeadline(time.Now().Add(c.timeout))
-	return c.Conn.Write(p)
-}
-
-func (c *timeoutConn) Close() error {
-	c.release()
-	return c.Conn.Close()
 }
 
 // explain describes a name node's network error. It goes by the text, because the HDFS library

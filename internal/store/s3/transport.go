@@ -10,6 +10,8 @@ import (
 	"os"
 	"sync/atomic"
 	"time"
+
+	"splittool/internal/store/backend"
 )
 
 // A transport gives up on a server that is silent for too long, and then does not wait for it again.
@@ -25,11 +27,8 @@ func newTransport(timeout time.Duration, caBundle string) (*transport, error) {
 	t.DisableCompression = true // a file stored with Content-Encoding: gzip must arrive as it is
 	t.MaxIdleConnsPerHost = 16
 	t.DialContext = func(ctx context.Context, network, address string) (net.Conn, error) {
-		conn, err := (&net.Dialer{Timeout: timeout}).DialContext(ctx, network, address)
-		if err != nil {
-			return nil, err
-		}
-		return timedConn{conn, timeout}, nil
+		// ctx is that of one request, and the connection serves later ones too.
+		return backend.Dial(context.WithoutCancel(ctx), network, address, timeout)
 	}
 	if caBundle == "" {
 		return t, nil
@@ -54,21 +53,4 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 		t.silent.Store(true)
 	}
 	return response, err
-}
-
-// A timedConn limits each silence, and not the whole of a long download.
-type timedConn struct {
-	net.Conn
-	timeout time.Duration
-}
-
-func (c timedConn) Read(p []byte) (int, error) {
-	_ = c.SetDeadline(time.Now().Add(c.timeout)) // it fails only if the read fails too
-	return c.Conn.Read(p)
-}
-
-// Write also moves the deadline of the read that waits on an idle connection.
-func (c timedConn) Write(p []byte) (int, error) {
-	_ = c.SetDeadline(time.Now().Add(c.timeout))
-	return c.Conn.Write(p)
 }

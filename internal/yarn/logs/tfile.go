@@ -93,14 +93,13 @@ func damageAt(offset int64, err error) error {
 
 // readTFileIndex returns where the data blocks end and how they are compressed, or 0 if it cannot tell.
 func readTFileIndex(file fs.File) (end int64, compression string) {
-	info, err := file.Stat()
-	at, ok := file.(io.ReaderAt)
-	if err != nil || !ok || info.Size() < int64(len(tfileMagic)+trailerSize) {
+	data := sectionOf(file)
+	if data == nil || data.Size() < int64(len(tfileMagic)+trailerSize) {
 		return 0, ""
 	}
-	tail := make([]byte, min(info.Size(), maxTFileIndex))
-	start := info.Size() - int64(len(tail))
-	if n, _ := at.ReadAt(tail, start); n < len(tail) || !bytes.HasSuffix(tail, []byte(tfileMagic)) {
+	start := max(0, data.Size()-maxTFileIndex)
+	tail, err := readAt(data, start, data.Size()-start)
+	if err != nil || !bytes.HasSuffix(tail, []byte(tfileMagic)) {
 		return 0, ""
 	}
 	indexEnd := len(tail) - trailerSize
