@@ -58,14 +58,12 @@ type decoder struct {
 	property property // the one being read
 	text     []byte   // since the last <name>, <value> or the like
 
-	root       string
-	depth      int
-	hasDoctype bool
-	namespaces map[string]bool
+	root  string
+	depth int
 }
 
 func decode(name string, raw []byte) (*Conf, error) {
-	d := &decoder{name: name, conf: &Conf{properties: map[string]property{}}, namespaces: map[string]bool{}}
+	d := &decoder{name: name, conf: &Conf{properties: map[string]property{}}}
 	d.toUTF8(raw)
 	d.readAll()
 	// Hadoop takes any root. But with no properties this is some other file, such as an error page.
@@ -85,6 +83,7 @@ func (d *decoder) readAll() {
 	text, entities := d.forGoParser()
 	parser := xml.NewDecoder(bytes.NewReader(text))
 	parser.Entity = entities
+	parser.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil } // toUTF8 has seen to it
 	for {
 		start := parser.InputOffset()
 		token, err := parser.Token()
@@ -99,7 +98,6 @@ func (d *decoder) readAll() {
 		d.checkToken(token, text[start:end], start)
 		switch token := token.(type) {
 		case xml.StartElement:
-			token.Attr = attributes(token, text[start:end], entities)
 			d.open(token, start)
 			if d.depth > maxDepth {
 				d.fail(Malformed, start, "elements are nested over "+render.Number(maxDepth)+" deep, which is Hadoop's limit")
@@ -126,8 +124,6 @@ func (d *decoder) open(element xml.StartElement, start int64) {
 		}
 	case "name", "value", "final", "source", "tag":
 		d.text = d.text[:0]
-	case "include", "fallback":
-		d.fail(Unsupported, start, "splittool does not follow an XInclude")
 	}
 }
 
@@ -138,7 +134,7 @@ func (d *decoder) close(element string, end int64) {
 		d.property.end = end
 		d.conf.add(d.property)
 	case element == "name" && len(d.text) > 0:
-		d.setPart(element, trim(string(d.text)))
+		d.setPart(element, trim(showControls(string(d.text))))
 	case element == "value" && len(d.text) > 0, element == "final":
 		d.setPart(element, string(d.text))
 	}
@@ -147,7 +143,7 @@ func (d *decoder) close(element string, end int64) {
 func (d *decoder) setPart(part, text string) {
 	switch part {
 	case "name":
-		d.property.name = text
+		d.property.name = showControls(text)
 	case "value":
 		d.property.value = showControls(text)
 	case "final":

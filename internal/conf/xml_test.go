@@ -17,16 +17,27 @@ func TestFaultsThatGoLetsPass(t *testing.T) {
 	for name, content := range map[string]string{
 		"UTF-16 declared as UTF-8": asUTF16(file(`<?xml version="1.0" encoding="UTF-8"?>`, a)),
 		"UTF-8 declared as UTF-16": file(`<?xml version="1.0" encoding="UTF-16"?>`, a),
-		"more than ASCII":          file(`<?xml version="1.0" encoding="US-ASCII"?>`, a, prop("b", "é")),
-		"no version":               file(`<?xml encoding="UTF-8"?>`, a),
 		"Latin-1 in a comment":     file("", "<!-- caf\xe9 -->", a),
 		"CDATA after the root":     file("", a) + "<![CDATA[ ]]>",
-		"DOCTYPE after the root":   file("", a) + "<!DOCTYPE configuration>",
-		"attribute twice":          file("", `<property name="b" name="c"/>`, a),
-		"prefix not declared":      file("", "<x:note/>", a),
 	} {
 		c, err := Read(JobFile, strings.NewReader(content))
 		if bad, ok := errors.AsType[*Error](err); !ok || bad.Fault != Malformed || c.Get("a") != "1" {
+			t.Errorf("%s: got a=%q and %v", name, c.Get("a"), err)
+		}
+	}
+}
+
+func TestRareXMLGetsNoAllClear(t *testing.T) {
+	a := prop("a", "1")
+	for name, content := range map[string]string{
+		"more than ASCII":        file(`<?xml version="1.0" encoding="US-ASCII"?>`, a, prop("b", "é")),
+		"no version":             file(`<?xml encoding="UTF-8"?>`, a),
+		"DOCTYPE after the root": file("", a) + "<!DOCTYPE configuration>",
+		"attribute twice":        file("", `<property name="b" name="c"/>`, a),
+		"prefix not declared":    file("", "<x:note/>", a),
+	} {
+		c, err := Read(JobFile, strings.NewReader(content))
+		if bad, ok := errors.AsType[*Error](err); !ok || bad.Fault != Unsupported || c.Get("a") != "1" {
 			t.Errorf("%s: got a=%q and %v", name, c.Get("a"), err)
 		}
 	}
@@ -37,7 +48,7 @@ func TestPropertiesAreTakenWhereverTheyStand(t *testing.T) {
 		"<conf>" + prop("a", "1") + "</conf>":                                      "1",
 		file("", file("", prop("a", "1"))):                                         "1",
 		file("", prop("a", "1<b>2</b><!-- 3 -->4")):                                "124",
-		file("", "<property name='a' value='1\n2'/>"):                              "1 2",
+		file("", `<property name="a" value="1 2"/>`):                               "1 2",
 		file(`<?xml version="1.0" encoding="ISO-8859-1"?>`, prop("a", "\x80")):     "\u0080",
 		asUTF16(file(`<?xml version="1.0" encoding="UTF-16"?>`, prop("a", "one"))): "one",
 	} {

@@ -1,30 +1,29 @@
 package conf
 
-// This file holds the rules of XML on which Hadoop's parser, Woodstox, and Go's differ.
+// Hadoop's parser and Go's differ. This file has the differences that a real job.xml meets: how it was saved,
+// text around it, and Hive's control characters. Rarer XML is Unsupported, so that it gets no wrong all-clear.
 
 import (
 	"bytes"
 	"encoding/xml"
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/ianaindex"
+	"golang.org/x/text/encoding/charmap"
 
 	"splittool/internal/textfile"
 )
 
 var (
-	declaration      = textfile.Pattern(`<\?xml[\x00- ][^>]*>`)
-	declaredEncoding = textfile.Pattern(`^(\s*<\?xml[^>]*encoding\s*=\s*["'])([^"']*)`)
+	declaredEncoding = textfile.Pattern(`^\s*<\?xml[^>]*encoding\s*=\s*["']([^"']*)`)
 	version11        = textfile.Pattern(`^<\?xml\s+version\s*=\s*["']1\.1`)
-	validDeclaration = textfile.Pattern(`^<\?xml\s+version\s*=\s*("1\.[01]"|'1\.[01]')` +
-		`(\s*encoding\s*=\s*("[^"]+"|'[^']+'))?(\s*standalone\s*=\s*("(yes|no)"|'(yes|no)'))?\s*\?>$`)
-	plainDoctype    = textfile.Pattern(`^<!DOCTYPE\s+[A-Za-z_][\w.-]*\s*>$`)
-	spacedAttribute = textfile.Pattern(`^<[^\s"']+(\s+[^\s"'=]+\s*=\s*("[^"]*"|'[^']*'))*\s*/?>$`)
+	usualDeclaration = textfile.Pattern(`^\s*(<\?xml +version *= *("1\.[01]"|'1\.[01]')` +
+		`( +encoding *= *("[\w-]+"|'[\w-]+'))?( +standalone="(yes|no)")? *\?>)`)
+	usualTag = textfile.Pattern(`^<([\w.-]+|configuration\s+xmlns:xi="[\w:/.]+"|` +
+		`property +name="[^"\s]*" +value="[^"\t\r\n]*"( +final="\w*")?)\s*/?>$`)
 	// Comments, CDATA and instructions are matched only to pass over them.
 	reference = textfile.Pattern(`(?s)<!--.*?-->|<!\[CDATA\[.*?]]>|<\?.*?\?>|&#(x[0-9a-fA-F]+|[0-9]+);`)
 )
@@ -42,38 +41,25 @@ func (d *decoder) toUTF8(saved []byte) {
 	if bytes.HasPrefix(bytes.TrimLeft(saved, "\x00\xff\xfe"), []byte("<\x00")) && !isUTF16 {
 		d.fail(Unsupported, 0, "splittool reads UTF-16 only with a BOM")
 	}
-	text := bytes.TrimPrefix(saved, []byte("\uFEFF"))
+	d.conf.raw = bytes.TrimPrefix(saved, []byte("\uFEFF"))
 	if isUTF16 {
-		text, _ = io.ReadAll(textfile.NewReader(bytes.NewReader(saved))) // it replaces what it cannot read
+		d.conf.raw, _ = io.ReadAll(textfile.NewReader(bytes.NewReader(saved))) // it replaces what it cannot read
 	}
-	// In the declaration, Woodstox takes most control characters for a space.
-	if at := declaration().FindIndex(text); at != nil && at[0] == 0 && bytes.ContainsFunc(text[:at[1]], isControl) {
-		d.fail(Unsupported, 0, "splittool does not read a declaration that has a control character")
-	}
-	d.conf.raw = text
-	declared := declaredEncoding().FindSubmatch(text)
+	declared := declaredEncoding().FindSubmatch(d.conf.raw)
 	if declared == nil {
 		return
 	}
-	name := strings.ToUpper(string(declared[2]))
-	isASCII := strings.HasSuffix(name, "ASCII")
+	name := strings.ToUpper(string(declared[1]))
 	switch {
 	case isUTF16 && !strings.HasPrefix(name, "UTF-16"):
-		d.fail(Malformed, 0, fmt.Sprintf("the file is saved as UTF-16, but declares %.40q", declared[2]))
+		d.fail(Malformed, 0, fmt.Sprintf("the file is saved as UTF-16, but declares %.40q", declared[1]))
 	case isUTF16, name == "UTF-8", name == "UTF8":
 	case strings.HasPrefix(name, "UTF-16"):
 		d.fail(Malformed, 0, "the file declares UTF-16, but is not saved as that")
-	case isASCII:
-		if at := slices.IndexFunc(text, func(b byte) bool { return b >= utf8.RuneSelf }); at >= 0 {
-			d.fail(Malformed, int64(at), "the file declares ASCII, but has other characters")
-		}
+	case name == "ISO-8859-1":
+		d.conf.raw, _ = charmap.ISO8859_1.NewDecoder().Bytes(d.conf.raw) // every byte is a character
 	default:
-		encoding, _ := ianaindex.IANA.Encoding(name)
-		if encoding == nil || name != trim(name) {
-			d.fail(Unsupported, 0, fmt.Sprintf("splittool does not know the encoding %.40q", declared[2]))
-			return
-		}
-		d.conf.raw, _ = encoding.NewDecoder().Bytes(text) // it replaces what it cannot read
+		d.fail(Unsupported, 0, fmt.Sprintf("splittool does not read the encoding %.40q", declared[1]))
 	}
 }
 
@@ -82,14 +68,14 @@ func (d *decoder) toUTF8(saved []byte) {
 func (d *decoder) forGoParser() (text []byte, entities map[string]string) {
 	text = bytes.Clone(d.conf.raw)
 	is11 := version11().Match(text)
-	// A declaration further on may lie in a comment, so only checkToken can object to it.
-	if at := declaration().FindIndex(text); at != nil && at[0] == 0 {
-		if !validDeclaration().Match(text[:at[1]]) {
-			d.fail(Malformed, 0, `expected a declaration such as <?xml version="1.0" encoding="UTF-8"?>`)
+	// Go would refuse version 1.1, and any encoding but UTF-8.
+	if at := usualDeclaration().FindSubmatchIndex(text); at != nil {
+		if at[2] > 0 {
+			d.fail(Malformed, int64(at[2]), "nothing may come before <?xml …?>, not even an empty line")
 		}
 		copy(text, bytes.Repeat([]byte(" "), at[1]))
-	} else if at != nil && !bytes.Contains(text[:at[0]], []byte("<![CDATA[")) {
-		copy(text[at[0]:], "<?XML") // Go would check its version and encoding
+	} else if bytes.HasPrefix(text, []byte("<?xml")) && !bytes.HasPrefix(text, []byte("<?xml-")) {
+		d.fail(Unsupported, 0, `splittool reads only a declaration such as <?xml version="1.0" encoding="UTF-8"?>`)
 	}
 	d.hideBadBytes(text, is11)
 	return text, d.hideControls(text, is11)
@@ -162,63 +148,23 @@ func (d *decoder) checkToken(token xml.Token, source []byte, start int64) {
 		if d.depth == 0 && d.root != "" {
 			d.fail(Malformed, start, "there is a second root element")
 		}
-		d.checkTag(token, source, start)
+		if token.Name.Local == "include" || token.Name.Local == "fallback" {
+			d.fail(Unsupported, start, "splittool does not follow an XInclude")
+		}
+		if !usualTag().Match(source) {
+			d.fail(Unsupported, start, "splittool does not check such attributes or prefixes")
+		}
 	case xml.CharData:
 		if d.depth == 0 && len(bytes.Trim(source, " \t\r\n")) > 0 {
 			d.fail(Malformed, start, "there is text outside the <configuration> element")
 		}
 	case xml.ProcInst:
-		if strings.EqualFold(token.Target, "xml") {
+		if strings.EqualFold(token.Target, "xml") && start > 0 {
 			d.fail(Malformed, start, "nothing may come before <?xml …?>, not even an empty line")
-		}
-		rest := source[len("<?")+len(token.Target):]
-		if strings.Contains(token.Target, ":") || rest[0] > ' ' && string(rest) != "?>" {
-			d.fail(Malformed, start, "expected a plain name and a space after <?")
+		} else if !bytes.HasPrefix(source, []byte("<?xml-stylesheet ")) {
+			d.fail(Unsupported, start, "splittool does not check what follows <?")
 		}
 	case xml.Directive:
-		switch {
-		case d.root != "" || d.hasDoctype || !bytes.HasPrefix(token, []byte("DOCTYPE")):
-			d.fail(Malformed, start, "<! starts neither a comment nor CDATA here")
-		case !plainDoctype().Match(source):
-			d.fail(Unsupported, start, "splittool does not read what a DOCTYPE defines")
-		}
-		d.hasDoctype = true
+		d.fail(Unsupported, start, "splittool does not read what a DOCTYPE defines")
 	}
-}
-
-func (d *decoder) checkTag(element xml.StartElement, source []byte, start int64) {
-	if len(element.Attr) > 0 && !spacedAttribute().Match(source) {
-		d.fail(Malformed, start, "expected a space between attributes")
-	}
-	names := map[xml.Name]bool{}
-	for _, attr := range element.Attr {
-		if names[attr.Name] {
-			d.fail(Malformed, start, "an element has the same attribute twice")
-		}
-		names[attr.Name] = true
-		if attr.Name.Space == "xmlns" || attr.Name.Local == "xmlns" {
-			d.namespaces[attr.Value] = true
-		}
-	}
-	names[element.Name] = true
-	for name := range names {
-		// Go leaves a prefix that is not declared in place of its namespace.
-		isBuiltIn := name.Space == "" || name.Space == "xmlns" || name.Space == "http://www.w3.org/XML/1998/namespace"
-		if !isBuiltIn && !d.namespaces[name.Space] || strings.Contains(name.Local, ":") {
-			d.fail(Malformed, start, "a name has a prefix, such as xi:, that no xmlns attribute declares")
-		}
-	}
-}
-
-// attributes returns those of a start tag, in which XML reads a tab or a line break as a space.
-func attributes(element xml.StartElement, source []byte, entities map[string]string) []xml.Attr {
-	if !bytes.ContainsAny(source, "\t\r\n") {
-		return element.Attr
-	}
-	oneLine := strings.NewReplacer("\r\n", " ", "\r", " ", "\n", " ", "\t", " ").Replace(string(source))
-	parser := xml.NewDecoder(strings.NewReader(oneLine))
-	parser.Entity = entities
-	token, _ := parser.RawToken() // it has been parsed once already
-	element, _ = token.(xml.StartElement)
-	return element.Attr
 }
