@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"io"
+	"strconv"
 
 	"splittool/format"
 	"splittool/internal/render"
@@ -85,7 +86,7 @@ func (h *hexWriter) span(span *format.Span) {
 func (h *hexWriter) startRow(offset int64, data, name string) []byte {
 	const digits = "0123456789abcdef"
 	var scratch [24]byte
-	number := render.AppendInt(scratch[:0], offset)
+	number := strconv.AppendInt(scratch[:0], offset, 10)
 	row := append(render.AppendSpaces(h.out.AvailableBuffer(), hexOffsetWidth-len(number)), number...)
 	if h.paint {
 		row = append(row[:0], h.paint.Dim(string(row))...)

@@ -3,6 +3,7 @@ package dump
 import (
 	"cmp"
 	"io"
+	"strconv"
 	"strings"
 
 	"splittool/format"
@@ -13,7 +14,7 @@ import (
 type pipeTable struct {
 	heading
 	opts  Options
-	table *render.PlainTable
+	table *render.Table
 	err   error
 
 	// Neighbouring splits mostly share these, so they are worked out only when they change.
@@ -24,87 +25,44 @@ type pipeTable struct {
 
 func newPipeTable(w io.Writer, h heading, opts Options) *pipeTable {
 	t := &pipeTable{heading: h, opts: opts, size: render.Size(0)}
-	t.table = render.NewPlainTable(w, h.position(columns), h.position(rangeColumn), h.position(sizeColumn))
-	if opts.Color {
-		t.table.Paint(taskColumn, t.paint.Name)
-		t.table.Paint(h.position(hostsColumn), t.paint.Dim)
-	}
+	t.table = render.NewTable(w, h.position(columns), h.position(rangeColumn), h.position(sizeColumn))
+	t.table.Titles = func() ([]string, error) { return t.print("") }
 	return t
 }
 
 func (t *pipeTable) add(s *format.Split) error {
 	if s.Class != t.class {
-		t.class, t.shortClass = s.Class, render.ShortClass(s.Class)
+		t.class, t.shortClass = s.Class, render.Printable(render.ShortClass(s.Class))
 	}
+	task := t.paint.Name(render.Task(s.Index))
+	hosts := t.paint.Dim(cmp.Or(render.Printable(strings.Join(s.Locations, ",")), "-"))
 	t.opts.eachLine(s, func(l line) {
-		if t.err == nil {
-			t.addRow(s, &l)
-		}
+		contents, span, size := t.describe(s, &l)
+		t.err = t.table.Row(t.cells(task, t.shortClass, cmp.Or(render.Printable(contents), "-"), span, size, hosts)...)
 	})
 	return t.err
 }
 
-func (t *pipeTable) addRow(s *format.Split, l *line) {
-	table := t.table
-	table.Add("m_")
-	table.AddInt(int64(s.Index), 6)
-	table.Cell("")
-	if t.hasClass {
-		table.Cell(t.shortClass)
-	}
-	if l.isFile {
-		t.addFile(l)
-	} else {
-		size := l.size(s)
+func (t *pipeTable) describe(s *format.Split, l *line) (contents, span, size string) {
+	if !l.isFile {
+		size = l.size(s)
 		t.note("", size)
-		table.Cell(cmp.Or(strings.Join(l.fields, " "), "-"))
-		table.Cell("-")
-		table.Cell(size)
+		return strings.Join(l.fields, " "), "-", size
 	}
-	for i, host := range s.Locations {
-		if i > 0 {
-			table.Add(",")
-		}
-		table.Add(host)
-	}
-	if len(s.Locations) == 0 || len(s.Locations) == 1 && s.Locations[0] == "" {
-		table.Add("-")
-	}
-	table.Cell("")
-	if table.Full() {
-		t.err = t.flush()
-	}
-}
-
-func (t *pipeTable) addFile(l *line) {
 	if l.Length != t.length {
 		t.length, t.size = l.Length, render.Size(l.Length)
 	}
 	t.note(l.Path, t.size)
-	t.table.Cell(cmp.Or(l.Path, "-"))
-	if l.kind == "" {
-		t.table.AddInt(l.Start, 1)
-		t.table.Add("+")
-		t.table.AddInt(l.Length, 1)
-	}
-	t.table.Cell(l.kind)
-	t.table.Cell(t.size)
+	return l.Path, l.span(), t.size
 }
 
-func (t *pipeTable) flush() error {
-	if t.printed {
-		return t.table.Flush()
-	}
-	titles, err := t.print("")
-	if err != nil || titles == nil {
-		return err
-	}
-	return t.table.Flush(titles...)
-}
+func (t *pipeTable) close() error { return t.table.Flush() }
 
-func (t *pipeTable) close() error {
-	if t.err != nil {
-		return t.err
+// span is the text of a file's range, or the kind of a file that has none.
+func (l *line) span() string {
+	if l.kind != "" {
+		return l.kind
 	}
-	return t.flush()
+	text := strconv.AppendInt(make([]byte, 0, 48), l.Start, 10)
+	return string(strconv.AppendInt(append(text, '+'), l.Length, 10))
 }

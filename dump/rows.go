@@ -43,7 +43,7 @@ func (w *rowWriter) appendPath(b []byte, in *format.Range) []byte {
 
 func (w *rowWriter) appendLength(b []byte, length int64) []byte {
 	if length != w.length {
-		w.length, w.digits = length, render.AppendInt(w.digits[:0], length)
+		w.length, w.digits = length, strconv.AppendInt(w.digits[:0], length, 10)
 	}
 	return append(b, w.digits...)
 }
@@ -64,7 +64,7 @@ func (w *rowWriter) appendRanges(b []byte, ranges []format.Range) []byte {
 			b = append(w.out.AvailableBuffer(), ',')
 		}
 		b = w.appendPath(append(b, `{"path":`...), in)
-		b = render.AppendInt(append(b, `,"start":`...), in.Start)
+		b = strconv.AppendInt(append(b, `,"start":`...), in.Start, 10)
 		b = w.appendLength(append(b, `,"length":`...), in.Length)
 		b = append(b, '}')
 	}
@@ -76,10 +76,10 @@ func (w *rowWriter) write(s *format.Split) error {
 		w.setClass(s.Class)
 	}
 	opts := &w.opts
-	b := render.AppendInt(append(w.out.AvailableBuffer(), `{"index":`...), int64(s.Index))
+	b := strconv.AppendInt(append(w.out.AvailableBuffer(), `{"index":`...), int64(s.Index), 10)
 	b = append(append(b, `,"class":`...), w.quotedClass...)
 	if isStored(s) {
-		b = render.AppendInt(append(b, `,"offset":`...), s.Offset)
+		b = strconv.AppendInt(append(b, `,"offset":`...), s.Offset, 10)
 	} else {
 		b = append(b, `,"offset":null`...)
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"strconv"
 	"strings"
 
 	"splittool/format"
@@ -112,10 +111,7 @@ func newRow(s *format.Split, l line, index int) row {
 		r.fields, r.span, r.size = printable(l.fields), "-", l.size(s)
 		return r
 	}
-	r.path, r.span, r.size = render.Printable(l.Path), l.kind, render.Size(l.Length)
-	if l.kind == "" {
-		r.span = strconv.FormatInt(l.Start, 10) + "+" + strconv.FormatInt(l.Length, 10)
-	}
+	r.path, r.span, r.size = render.Printable(l.Path), l.span(), render.Size(l.Length)
 	return r
 }
 

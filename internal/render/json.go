@@ -24,9 +24,9 @@ var (
 // AppendInt appends an integer.
 func (st JSONStyle) AppendInt(dst []byte, v int64) []byte {
 	if st.quoteBig && (v > 1<<53 || v < -1<<53) {
-		return append(AppendInt(append(dst, '"'), v), '"')
+		return append(strconv.AppendInt(append(dst, '"'), v, 10), '"')
 	}
-	return AppendInt(dst, v)
+	return strconv.AppendInt(dst, v, 10)
 }
 
 // AppendStrings appends a list of strings.

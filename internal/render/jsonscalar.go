@@ -4,42 +4,10 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"fmt"
-	"math/bits"
-	"strconv"
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
 )
-
-// A word holds eight bytes of text, the first in its lowest bits. Multiplying by each repeats a byte.
-const each = 0x0101010101010101
-
-// AppendInt is strconv.AppendInt for base 10, in half the instructions for offsets and lengths.
-func AppendInt(dst []byte, v int64) []byte {
-	const wordful = 100_000_000
-	switch {
-	case v < 0:
-		return strconv.AppendInt(dst, v, 10)
-	case v < 10:
-		return append(dst, '0'+byte(v))
-	case v >= wordful:
-		return binary.LittleEndian.AppendUint64(AppendInt(dst, v/wordful), digits(uint64(v%wordful))+each*'0')
-	}
-	word := digits(uint64(v))
-	zeros := bits.TrailingZeros64(word) / 8
-	dst = binary.LittleEndian.AppendUint64(dst, (word+each*'0')>>(8*zeros))
-	return dst[:len(dst)-zeros]
-}
-
-// digits gives each of v's eight decimal digits a byte. It halves them three times, dividing all
-// parts at once: by 100 as x*10486>>20, and by 10 as x*103>>10.
-func digits(v uint64) uint64 {
-	v = v/10000 | v%10000<<32
-	high := v * 10486 >> 20 & 0x0000007f_0000007f
-	v = high | (v-100*high)<<16
-	high = v * 103 >> 10 & 0x000f_000f_000f_000f
-	return high | (v-10*high)<<8
-}
 
 // AppendJSONString appends s in quotes, and escapes all that a terminal would act on.
 func AppendJSONString(dst []byte, s string) []byte {
@@ -66,29 +34,30 @@ func AppendJSONString(dst []byte, s string) []byte {
 	return append(dst, '"')
 }
 
-// plain reports whether s is printable ASCII without quotes or backslashes. It takes a word at a
-// time, the last of them overlapping.
+// plain reports whether s is printable ASCII without quotes or backslashes. Every path and host of a dump
+// passes through it, so it takes eight bytes at a time.
 func plain(s string) bool {
+	const each = 0x0101010101010101 // times a byte, it repeats that byte
 	if len(s) < 8 {
-		word := uint64(each * 'a')
-		for i := range len(s) {
-			word = word<<8 | uint64(s[i])
+		for _, b := range []byte(s) {
+			if b < ' ' || b > '~' || b == '"' || b == '\\' {
+				return false
+			}
 		}
-		return special(word)&(each*0x80) == 0
+		return true
 	}
-	found := special(wordAt(s[len(s)-8:]))
-	for ; len(s) > 8; s = s[8:] {
-		found |= special(wordAt(s))
+	for at := 0; at < len(s); at += 8 {
+		start := min(at, len(s)-8) // the last word may overlap the one before
+		word := binary.LittleEndian.Uint64([]byte(s[start : start+8]))
+		// Each of these sets the top bit of a byte that it finds.
+		high, low := word+each, word-each*' '
+		quote, backslash := (word^each*'"')-each, (word^each*'\\')-each
+		if (high|low|quote|backslash)&(each*0x80) != 0 {
+			return false
+		}
 	}
-	return found&(each*0x80) == 0
+	return true
 }
-
-// special sets the top bit of a byte that is out of range, or zero after an XOR.
-func special(w uint64) uint64 {
-	return (w + each) | (w - each*' ') | (w ^ each*'"' - each) | (w ^ each*'\\' - each)
-}
-
-func wordAt(s string) uint64 { return binary.LittleEndian.Uint64([]byte(s[:8])) }
 
 // AppendJSONHex appends raw bytes as a string of hex digits.
 func AppendJSONHex(dst []byte, raw string) []byte {

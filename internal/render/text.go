@@ -17,7 +17,7 @@ import (
 // Printable escapes whatever a terminal would act on or hide: control characters, direction
 // overrides and bytes that are not UTF-8.
 func Printable(s string) string {
-	if strings.IndexFunc(s, unprintable) < 0 {
+	if plain(s) || strings.IndexFunc(s, unprintable) < 0 {
 		return s
 	}
 	var b strings.Builder
@@ -94,7 +94,14 @@ func Count[N int | int64](n N, noun string) string {
 }
 
 // Task names the map task that runs a split, as it appears within Hadoop's task ids.
-func Task(index int) string { return fmt.Sprintf("m_%06d", index) }
+func Task(index int) string {
+	if index < 0 {
+		return fmt.Sprintf("m_%06d", index)
+	}
+	// dump names millions of tasks, for which Sprintf is too slow.
+	digits := strconv.AppendInt(make([]byte, 0, 20), int64(index), 10)
+	return "m_000000"[:max(8-len(digits), 2)] + string(digits)
+}
 
 // ShortClass drops a class name's package and outer classes.
 func ShortClass(name string) string {

@@ -8,12 +8,10 @@ import (
 
 // Width returns the columns that s takes in a terminal, colours aside.
 func Width(s string) int {
-	for i := range len(s) {
-		if s[i] < ' ' || s[i] > '~' {
-			return twwidth.WidthNoCache(s)
-		}
+	if plain(s) {
+		return len(s)
 	}
-	return len(s)
+	return twwidth.WidthNoCache(s)
 }
 
 // Paragraph returns label and s as whole lines, with the later ones indented as far as the label
