@@ -14,13 +14,6 @@ import (
 // Hadoop allocates a whole chunk first, and a task's heap has no room for one this large.
 const maxCRCChunk = 512 << 20
 
-// ChecksumName returns the name of the sidecar that Hadoop's local file system keeps beside a file.
-func ChecksumName(name string) string { return crcfile.Name(name) }
-
-// NewChecksumWriter returns a writer that takes a file's bytes and writes its sidecar.
-// Closing it finishes the sidecar and does not close that.
-func NewChecksumWriter(sidecar io.Writer) io.WriteCloser { return crcfile.NewWriter(sidecar) }
-
 // A ChecksumError is a chunk of a file whose checksum is wrong or missing.
 type ChecksumError struct {
 	Offset, Size     int64

@@ -81,7 +81,7 @@ func (w *JobWriter) Close() error {
 		return err
 	}
 	// The metainfo file comes last, so that a job is never found with only a part of its splits.
-	names := []string{ChecksumName(SplitFile), SplitFile, ChecksumName(MetaFile), MetaFile}
+	names := []string{crcfile.Name(SplitFile), SplitFile, crcfile.Name(MetaFile), MetaFile}
 	for i, name := range names {
 		if err := os.Rename(filepath.Join(w.work, name), filepath.Join(w.dir, name)); err != nil {
 			for _, placed := range names[:i] {

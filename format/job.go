@@ -76,16 +76,20 @@ func fromStart(file fs.File) io.Reader {
 }
 
 // Source returns a new reader of the job's splits, as packages dump and convert take it.
-func (j *Job) Source() Source { return NewReader(fromStart(j.split), fromStart(j.meta), j.Options) }
+// The entries need not be in the order of the splits.
+func (j *Job) Source() Source {
+	src := NewReader(fromStart(j.split), fromStart(j.meta), j.Options)
+	if j.split == nil || j.meta == nil {
+		return src
+	}
+	return InAnyOrder(src, j.split.(io.ReaderAt), j.meta.(io.ReaderAt), j.Options)
+}
 
 // All yields the splits in the order of their tasks. Each is valid until the next: see
 // [Split.Clone]. After damage it yields an empty split with an [*Error], and stops.
 func (j *Job) All() iter.Seq2[*Split, error] {
 	return func(yield func(*Split, error) bool) {
 		src := j.Source()
-		if j.split != nil && j.meta != nil {
-			src = InAnyOrder(src, j.split.(io.ReaderAt), j.meta.(io.ReaderAt), j.Options)
-		}
 		for {
 			s, err := src.Next()
 			switch {

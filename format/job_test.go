@@ -110,6 +110,14 @@ func TestEntriesInAnyOrder(t *testing.T) {
 
 	job := succeed(format.Open(dir))
 	defer func() { _ = job.Close() }()
+	var got []*format.Split
+	err = format.Each(job.Source(), func(s *format.Split) error {
+		got = append(got, s.Clone())
+		return nil
+	})
+	if err != nil || fmt.Sprint(got) != fmt.Sprint(splits) {
+		t.Errorf("Source gave %v (%v), want %v", got, err, splits)
+	}
 	if s := succeed(job.At(splits[4].Offset)); !slices.Equal(s.Inputs, splits[4].Inputs) {
 		t.Errorf("At gave %v", s)
 	}

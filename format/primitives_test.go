@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"splittool/internal/crcfile"
 )
 
 // The vectors in this file were observed on Hadoop 3.4.2 and Java 17.
@@ -76,7 +78,7 @@ func TestModifiedUTF8(t *testing.T) {
 func TestChecksums(t *testing.T) {
 	data := strings.Repeat("0123456789", 120) // three chunks
 	var sidecar strings.Builder
-	w := NewChecksumWriter(&sidecar)
+	w := crcfile.NewWriter(&sidecar)
 	for piece := range slices.Chunk([]byte(data), 77) {
 		_, _ = w.Write(piece)
 	}

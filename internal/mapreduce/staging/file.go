@@ -10,6 +10,7 @@ import (
 	"os"
 
 	"splittool/format"
+	"splittool/internal/crcfile"
 	"splittool/internal/output"
 	"splittool/internal/store"
 )
@@ -144,7 +145,7 @@ func (f *File) VerifyChecksums(bad func(format.ChecksumError)) error {
 	if f.Place == nil || !f.Place.UsesChecksumFiles() {
 		return nil
 	}
-	sums, _, err := f.Place.Dir().Join(format.ChecksumName(f.Place.Base())).OpenRegular()
+	sums, _, err := f.Place.Dir().Join(crcfile.Name(f.Place.Base())).OpenRegular()
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	} else if err != nil {

@@ -10,6 +10,7 @@ import (
 
 	"splittool/format"
 	"splittool/internal/conf"
+	"splittool/internal/crcfile"
 	"splittool/internal/output"
 	"splittool/internal/store"
 	"splittool/internal/textfile"
@@ -147,7 +148,7 @@ func (j *Job) MarkAsInput() {
 		places = append(places, j.Home().Join(conf.JobFile))
 	}
 	for _, file := range places {
-		places = append(places, file.Dir().Join(format.ChecksumName(file.Base())))
+		places = append(places, file.Dir().Join(crcfile.Name(file.Base())))
 	}
 	if j.Dir != nil && j.Document == nil {
 		places = append(places, *j.Dir)

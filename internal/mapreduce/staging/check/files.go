@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"splittool/format"
+	"splittool/internal/crcfile"
 	"splittool/internal/mapreduce/staging"
 	"splittool/internal/mapreduce/staging/survey"
 	"splittool/internal/render"
@@ -217,7 +218,7 @@ func (c *checker) checkChecksums() error {
 		name := file.Place.Base()
 		if sums.Ignored {
 			f := c.add(run.Warning, staleCRC, name,
-				"%s is not a checksum file, so Hadoop reads %s unchecked.", format.ChecksumName(name), name)
+				"%s is not a checksum file, so Hadoop reads %s unchecked.", crcfile.Name(name), name)
 			c.repair(f.Throws("Problem opening checksum file: "+file.Name+".  Ignoring exception: "), "Write it again.")
 		}
 		if sums.Bad == 0 {
@@ -225,7 +226,7 @@ func (c *checker) checkChecksums() error {
 		}
 		f := c.add(run.Error, staleCRC, name,
 			"%s disagrees with %s in %s: it was edited or damaged after it was written.",
-			name, format.ChecksumName(name), render.Count(sums.Bad, "chunk")).At(sums.First.Offset, -1)
+			name, crcfile.Name(name), render.Count(sums.Bad, "chunk")).At(sums.First.Offset, -1)
 		f.Error = fmt.Sprintf("org.apache.hadoop.fs.ChecksumException: Checksum error: %s at %d",
 			file.Name, sums.First.Offset)
 		if !sums.First.Missing {

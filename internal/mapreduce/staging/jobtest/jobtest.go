@@ -20,6 +20,7 @@ import (
 	"splittool/convert"
 	"splittool/format"
 	"splittool/internal/conf"
+	"splittool/internal/crcfile"
 	"splittool/internal/mapreduce/staging"
 	"splittool/internal/store"
 )
@@ -95,7 +96,7 @@ func Write(t testing.TB, dir, name, content string) {
 	path := filepath.Join(dir, name)
 	Must(t, os.MkdirAll(filepath.Dir(path), 0o700))
 	Must(t, os.WriteFile(path, []byte(content), 0o600))
-	err := os.Remove(filepath.Join(dir, format.ChecksumName(name)))
+	err := os.Remove(filepath.Join(dir, crcfile.Name(name)))
 	if !errors.Is(err, fs.ErrNotExist) {
 		Must(t, err)
 	}

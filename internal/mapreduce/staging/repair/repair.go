@@ -10,6 +10,7 @@ import (
 
 	"splittool/format"
 	"splittool/internal/conf"
+	"splittool/internal/crcfile"
 	"splittool/internal/mapreduce/staging"
 	"splittool/internal/mapreduce/staging/check"
 	"splittool/internal/mapreduce/staging/survey"
@@ -226,7 +227,7 @@ func (p *Plan) reviewChecksums() error {
 		case sums.Bad > 0 && len(sums.Records) > 0:
 			p.force("accept the records of %s, although they fail their checksums", tasks(p.Tasks(sums.Records)))
 		case sums.Bad > 0 || sums.Ignored:
-			p.change("refresh %s", format.ChecksumName(file.Place.Base()))
+			p.change("refresh %s", crcfile.Name(file.Place.Base()))
 		}
 	}
 	return err
