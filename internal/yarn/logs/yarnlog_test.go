@@ -173,5 +173,5 @@ func TestDamagedIFile(t *testing.T) {
 func TestIFileWithLZO(t *testing.T) {
 	_, err := walkData(t, bytes.ReplaceAll(readFile(t, "testdata/plain.ifile"), []byte("none"), []byte("lzop")))
 	wantError(t, err, `an IFile with the compression "lzop". Save them as text`)
-	wantError(t, err, `yarn logs -applicationId application_1_0001 -appOwner 'o'\''neil'`)
+	wantError(t, err, `yarn logs -applicationId application_1_0001 -appOwner USER`) // the owner's name needs quotes
 }
