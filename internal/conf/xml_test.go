@@ -71,3 +71,10 @@ func TestDepthIsLimitedAsInHadoop(t *testing.T) {
 		}
 	}
 }
+
+func TestAChangedFileIsSavedAsUTF8(t *testing.T) {
+	old := mustRead(t, file(`<?xml version="1.0" encoding="Shift_JIS"?>`, prop("a", "\x93\xfa"), prop("n", "1")))
+	if c := mustRead(t, string(old.With("n", 2))); c.Get("a") != "日" || c.Get("n") != "2" {
+		t.Errorf("got a=%q and n=%q", c.Get("a"), c.Get("n"))
+	}
+}

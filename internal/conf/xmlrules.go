@@ -12,13 +12,13 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/ianaindex"
 
 	"splittool/internal/textfile"
 )
 
 var (
-	declaredEncoding = textfile.Pattern(`^\s*<\?xml[^>]*encoding\s*=\s*["']([^"']*)`)
+	declaredEncoding = textfile.Pattern(`^(\s*<\?xml[^>]*encoding\s*=\s*["'])([^"']*)`)
 	version11        = textfile.Pattern(`^<\?xml\s+version\s*=\s*["']1\.1`)
 	usualDeclaration = textfile.Pattern(`^\s*(<\?xml +version *= *("1\.[01]"|'1\.[01]')` +
 		`( +encoding *= *("[\w-]+"|'[\w-]+'))?( +standalone="(yes|no)")? *\?>)`)
@@ -49,17 +49,20 @@ func (d *decoder) toUTF8(saved []byte) {
 	if declared == nil {
 		return
 	}
-	name := strings.ToUpper(string(declared[1]))
+	name := strings.ToUpper(string(declared[2]))
 	switch {
 	case isUTF16 && !strings.HasPrefix(name, "UTF-16"):
-		d.fail(Malformed, 0, fmt.Sprintf("the file is saved as UTF-16, but declares %.40q", declared[1]))
+		d.fail(Malformed, 0, fmt.Sprintf("the file is saved as UTF-16, but declares %.40q", declared[2]))
 	case isUTF16, name == "UTF-8", name == "UTF8":
 	case strings.HasPrefix(name, "UTF-16"):
 		d.fail(Malformed, 0, "the file declares UTF-16, but is not saved as that")
-	case name == "ISO-8859-1":
-		d.conf.raw, _ = charmap.ISO8859_1.NewDecoder().Bytes(d.conf.raw) // every byte is a character
 	default:
-		d.fail(Unsupported, 0, fmt.Sprintf("splittool does not read the encoding %.40q", declared[1]))
+		encoding, _ := ianaindex.IANA.Encoding(name)
+		if encoding == nil || strings.HasSuffix(name, "ASCII") { // Go's ASCII takes bytes that Hadoop's refuses
+			d.fail(Unsupported, 0, fmt.Sprintf("splittool does not check the encoding %.40q", declared[2]))
+			return
+		}
+		d.conf.raw, _ = encoding.NewDecoder().Bytes(d.conf.raw) // it replaces what it cannot read
 	}
 }
 

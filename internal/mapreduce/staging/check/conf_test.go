@@ -22,7 +22,7 @@ func TestJobXML(t *testing.T) {
 		"reference to zero":   {start + "&#0;" + end, refused, ""},
 		"surrogate":           {start + "&#xD800;" + end, refused, ""},
 		"comment at the end":  {start + "b" + end + "<!-- done -->\n", "", "job.xml. Not checked"},
-		"Shift JIS":           {`<?xml version="1.0" encoding="Shift_JIS"?>` + start + "\x93\xfa" + end, "", "settings-not-checked"},
+		"Shift JIS":           {`<?xml version="1.0" encoding="Shift_JIS"?>` + start + "\x93\xfa" + end, "", "job.xml. Not checked"},
 		"over our limit":      {start + strings.Repeat("b", 65<<20) + end, "warning too-large", "Hadoop has no such limit"},
 	} {
 		dir := jobtest.Build(t, nil, oneFile)
