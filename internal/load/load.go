@@ -56,15 +56,6 @@ func ID(operand string) (yarn.ID, bool) {
 	return id, err != nil
 }
 
-// Run is Open, and then [Input.Run].
-func (l *Loader) Run(operand string, need run.Need) (*run.Run, error) {
-	in, err := l.Open(operand)
-	if err != nil {
-		return nil, err
-	}
-	return in.Run(need)
-}
-
 // Open looks at what an operand points to.
 func (l *Loader) Open(operand string) (in *Input, err error) {
 	in = &Input{Loader: l, operand: operand}

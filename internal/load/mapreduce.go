@@ -99,7 +99,7 @@ func (in *Input) lookAround() error {
 	case other != nil && in.place != nil && !in.Alone: // it may be a history whose start is damaged
 		in.missing = run.Invalidf("%s is not a job's history (.jhist), nor its logs", in.Name())
 	case in.job.Alone || in.job.Dir == nil:
-	case in.job.Name == in.place.String() && isDir(*in.place):
+	case in.job.Name == in.place.String() && in.place.IsDir():
 		in.left, in.missing = lookup.Near(*in.place)
 		if in.left.Logs == nil && !in.hasSplits() && logs.AreIn(*in.place) {
 			in.left.Logs = in.place
@@ -112,11 +112,6 @@ func (in *Input) lookAround() error {
 		return nil
 	}
 	return in.missing
-}
-
-func isDir(place store.Place) bool {
-	info, err := place.Stat()
-	return err == nil && info.IsDir()
 }
 
 // needsHistory returns why a job with no history will not do, or nil if it will.

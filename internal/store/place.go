@@ -134,3 +134,9 @@ type disk struct{}
 func (disk) Open(name string) (fs.File, error)          { return opened.Open(name) }
 func (disk) Stat(name string) (fs.FileInfo, error)      { return os.Stat(name) }
 func (disk) ReadDir(name string) ([]fs.DirEntry, error) { return os.ReadDir(name) }
+
+// IsDir reports whether the place is a directory that can be seen.
+func (p Place) IsDir() bool {
+	info, err := p.Stat()
+	return err == nil && info.IsDir()
+}

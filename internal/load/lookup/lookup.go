@@ -4,7 +4,6 @@ package lookup
 
 import (
 	"cmp"
-	"fmt"
 	"io"
 	"io/fs"
 	"math"
@@ -45,21 +44,6 @@ func (f Found) MarkAsInput() {
 			return nil
 		})
 	}
-}
-
-// A SeveralJobsError says that a directory holds the histories of more than one job.
-type SeveralJobsError struct {
-	Dir  string
-	Jobs []string
-}
-
-func (e *SeveralJobsError) Error() string {
-	const most = 10
-	names := strings.Join(e.Jobs[:min(len(e.Jobs), most)], ", ")
-	if len(e.Jobs) > most {
-		names += fmt.Sprintf(" and %d more", len(e.Jobs)-most)
-	}
-	return fmt.Sprintf("%s holds the histories of %d jobs: %s. Give the .jhist file of one", e.Dir, len(e.Jobs), names)
 }
 
 // The name in a staging directory is JOB_MASTER.jhist; in a done directory it is JOB-DETAILS.jhist.

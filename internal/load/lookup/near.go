@@ -2,9 +2,11 @@ package lookup
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 
+	"splittool/internal/render"
 	"splittool/internal/store"
 	"splittool/internal/yarn"
 )
@@ -13,8 +15,7 @@ import (
 // one (staging or done), or a folder with history/, staging/ and logs/ below it. It never looks
 // above the directory.
 //
-// If there is no history, the error is a [*NotFoundError]. If a directory has those of several
-// jobs, it is a [*SeveralJobsError].
+// If there is no history, the error is a [*NotFoundError].
 func Near(place store.Place) (Found, error) {
 	info, err := place.Stat()
 	if err != nil {
@@ -69,7 +70,7 @@ func inDirectory(place store.Place) (Found, error) {
 	found := Found{Looked: []string{place.String()}}
 	dirs := []listing{top}
 	for _, name := range []string{"staging", "history"} {
-		if !top.names[name] || !isDir(place.Join(name)) {
+		if !top.names[name] || !place.Join(name).IsDir() {
 			continue
 		}
 		below, err := list(place.Join(name))
@@ -85,7 +86,8 @@ func inDirectory(place store.Place) (Found, error) {
 
 	jobs := identify(dirs)
 	if len(jobs) > 1 {
-		return Found{}, &SeveralJobsError{Dir: place.String(), Jobs: jobs}
+		return Found{}, fmt.Errorf("%s holds the histories of %d jobs: %s. Give the .jhist file of one",
+			place, len(jobs), render.Some(jobs[:min(len(jobs), 10)], len(jobs)))
 	}
 	for _, dir := range dirs {
 		if found.Staging == nil && dir.isStaging() && (len(jobs) == 0 || mayBelong(dir.dir, jobs[0])) {
@@ -115,9 +117,4 @@ func identify(dirs []listing) []string {
 		}
 	}
 	return slices.Sorted(maps.Keys(jobs))
-}
-
-func isDir(place store.Place) bool {
-	info, err := place.Stat()
-	return err == nil && info.IsDir()
 }

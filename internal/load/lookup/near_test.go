@@ -120,7 +120,7 @@ func TestNear(t *testing.T) {
 func TestNearNeedsExactlyOneJob(t *testing.T) {
 	dir := writeFiles(t, map[string]string{finishedName: "", otherJob + "_1.jhist": ""})
 	_, err := Near(store.Local(dir))
-	if !strings.Contains(fmt.Sprint(err), "histories of 2 jobs: "+job+", "+otherJob) {
+	if !strings.Contains(fmt.Sprint(err), "histories of 2 jobs: "+job+" and "+otherJob) {
 		t.Errorf("got %v", err)
 	}
 
