@@ -6,31 +6,32 @@ package opened
 import (
 	"io/fs"
 	"os"
+	"slices"
 	"sync"
 )
 
 var inputs struct {
 	sync.Mutex
-	ids map[id]bool // nil until Start, since only a command that writes needs them
+	files []fs.FileInfo // nil until Start, since only a command that writes needs them
 }
 
 // Start forgets all files, and remembers those that come from now on.
 func Start() {
 	inputs.Lock()
 	defer inputs.Unlock()
-	inputs.ids = map[id]bool{}
+	inputs.files = []fs.FileInfo{}
 }
 
 // Aside runs read without remembering what it opens. That suits a file that the user asked to have rewritten.
 func Aside(read func()) {
 	inputs.Lock()
-	kept := inputs.ids
-	inputs.ids = nil
+	kept := inputs.files
+	inputs.files = nil
 	inputs.Unlock()
 	read()
 	inputs.Lock()
 	defer inputs.Unlock()
-	inputs.ids = kept
+	inputs.files = kept
 }
 
 // Open is [os.Open] for input.
@@ -53,8 +54,8 @@ func AddFile(file *os.File) {
 func Add(info fs.FileInfo) {
 	inputs.Lock()
 	defer inputs.Unlock()
-	if inputs.ids != nil {
-		inputs.ids[idOf(info)] = true
+	if inputs.files != nil {
+		inputs.files = append(inputs.files, info)
 	}
 }
 
@@ -63,5 +64,5 @@ func Has(name string) bool {
 	info, err := os.Stat(name)
 	inputs.Lock()
 	defer inputs.Unlock()
-	return err == nil && inputs.ids[idOf(info)]
+	return err == nil && slices.ContainsFunc(inputs.files, func(read fs.FileInfo) bool { return os.SameFile(read, info) })
 }

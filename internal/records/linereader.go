@@ -58,10 +58,7 @@ func (r *lineReader) read(keep, giveUp int64) (used int64, err error) {
 	} else {
 		used, err = r.readToLineEnd(keep, giveUp)
 	}
-	if err == io.EOF {
-		err = nil
-	}
-	return used, err
+	return used, endIsFine(err)
 }
 
 // add puts at most room bytes of text at the end of the line. last tells that no more will follow.

@@ -28,7 +28,7 @@ func (s *split) readLines(set *settings, emit func(*Record) error) error {
 		}
 	}
 
-	rec := Record{HasKey: set.format == KeyValue}
+	rec := Record{HasKey: set.Format == KeyValue}
 	separator := []byte{set.separator}
 	for r.more() {
 		rec.Offset = r.offset
@@ -37,7 +37,7 @@ func (s *split) readLines(set *settings, emit func(*Record) error) error {
 			return err
 		}
 		// A long line is skipped. But if it is the split's last, the new API hands over its start.
-		if size >= r.maxLength && (set.oldAPI || r.more()) {
+		if size >= r.maxLength && (set.OldAPI || r.more()) {
 			continue
 		}
 		rec.Value = r.lines.line
@@ -46,7 +46,7 @@ func (s *split) readLines(set *settings, emit func(*Record) error) error {
 		}
 		err = emit(&rec)
 		if err == nil && simple && !rec.HasKey {
-			err = r.emitWholeLines(&rec, set.joinLines, emit)
+			err = r.emitWholeLines(&rec, set.JoinLines, emit)
 		}
 		if err != nil {
 			return err
@@ -119,8 +119,10 @@ func (r *lineRecords) read(keep int64) (int64, error) {
 		giveUp = max(min(giveUp, r.end-r.offset), r.maxLength)
 	}
 	size, err := r.lines.read(keep, giveUp)
-	if err != nil {
-		return 0, r.explain(err)
+	if errors.Is(err, errLongLine) {
+		return 0, r.errorAt(r.offset, "the line that starts here is longer than the limit of %d MiB", MaxRecord>>20)
+	} else if err != nil {
+		return 0, err
 	}
 	if size > math.MaxInt32 {
 		return 0, r.errorAt(r.offset,
@@ -128,11 +130,4 @@ func (r *lineRecords) read(keep int64) (int64, error) {
 	}
 	r.offset += size
 	return size, nil
-}
-
-func (r *lineRecords) explain(err error) error {
-	if errors.Is(err, errLongLine) {
-		return r.errorAt(r.offset, "the line that starts here is longer than the limit of %d MiB", MaxRecord>>20)
-	}
-	return err
 }

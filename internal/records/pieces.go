@@ -3,6 +3,7 @@ package records
 import (
 	"errors"
 	"io"
+	"math"
 
 	"splittool/internal/records/codec"
 )
@@ -103,9 +104,8 @@ func (s *split) streamPieces(bufferSize int) (pieces, error) {
 // plainBytesInside tells how much text Hadoop gets before it reads beyond the split's end.
 // That matters only if the file is longer than its split: it grew, or was split by mistake.
 func (s *split) plainBytesInside(bufferSize int) (int64, error) {
-	const all = 1<<63 - 1
 	if s.end >= s.size {
-		return all, nil
+		return math.MaxInt64, nil
 	}
 	stored := s.end
 	if !s.codec.Framed {

@@ -5,6 +5,7 @@
 package records
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -68,6 +69,9 @@ func (e *UnsupportedError) Error() string { return e.Path + ": " + e.Problem }
 // Read calls emit for each record of the range, in order. The suffix of r.Path picks the codec.
 // Damage gives an *Error, after the records before it. An error from emit or from the file comes back as it is.
 func Read(file io.ReaderAt, size int64, r format.Range, opts Options, emit func(*Record) error) error {
+	if opts.Format == SequenceFile {
+		return readWritables(file, size, r, opts, emit)
+	}
 	s, err := newSplit(file, size, r)
 	if err != nil {
 		return err
@@ -76,11 +80,7 @@ func Read(file io.ReaderAt, size int64, r format.Range, opts Options, emit func(
 	if err != nil {
 		return err
 	}
-	if opts.Format == SequenceFile {
-		return s.readWritables(opts, emit)
-	}
-	err = s.pickCodec(set)
-	if err != nil {
+	if err := s.pickCodec(set); err != nil {
 		return err
 	}
 	if opts.Format == FixedLength {
@@ -88,10 +88,7 @@ func Read(file io.ReaderAt, size int64, r format.Range, opts Options, emit func(
 	} else {
 		err = s.readLines(set, emit)
 	}
-	if err != nil {
-		return err
-	}
-	return s.ignored
+	return cmp.Or(err, s.ignored)
 }
 
 // A split is a range of an open file.

@@ -46,10 +46,6 @@ func OpenSequence(file io.ReaderAt, size int64, r format.Range) (*Sequence, erro
 	if err != nil {
 		return nil, err
 	}
-	return s.openSequence()
-}
-
-func (s *split) openSequence() (*Sequence, error) {
 	seq := &Sequence{in: sequenceInput{fileReader: s.readFrom(0)}}
 	seq.checkNext = func(*Record) error { return nil }
 	in := &seq.in

@@ -1,6 +1,7 @@
 package records
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"unicode/utf16"
@@ -20,9 +21,7 @@ const (
 
 // settings holds the properties that the job's record reader looks at, and no others.
 type settings struct {
-	format        Format
-	oldAPI        bool
-	joinLines     bool
+	Options
 	delimiter     []byte
 	separator     byte
 	maxLineLength int64
@@ -32,14 +31,9 @@ type settings struct {
 }
 
 func readSettings(opts Options) (set *settings, err error) {
-	c := opts.Config
-	if c == nil {
-		c = conf.New()
-	}
-	set = &settings{format: opts.Format, oldAPI: opts.OldAPI, joinLines: opts.JoinLines, separator: '\t'}
+	c := cmp.Or(opts.Config, conf.New())
+	set = &settings{Options: opts, separator: '\t'}
 	switch opts.Format {
-	case SequenceFile:
-		return set, nil
 	case FixedLength:
 		set.recordLength, err = recordLength(c)
 		return set, err

@@ -4,63 +4,49 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/hex"
+	"fmt"
+	"io"
 	"math"
 	"strconv"
 	"strings"
+
+	"splittool/format"
 )
 
-// A printer appends a Writable as its toString method shows it.
-type printer func(dst []byte, c *Cursor) []byte
-
-func printerFor(class string) printer {
+// appendWritable appends a Writable as its toString method shows it.
+func appendWritable(dst []byte, class string, c *Cursor, rawBytes bool) []byte {
 	// "null", "long", "UTF8" and "MD5Hash" are the short names that Hadoop's WritableName allows.
 	switch strings.TrimPrefix(class, "org.apache.hadoop.io.") {
 	case "Text":
-		return func(dst []byte, c *Cursor) []byte { return append(dst, c.Text()...) }
+		return append(dst, c.Text()...)
 	case "UTF8":
-		return func(dst []byte, c *Cursor) []byte { return append(dst, c.Bytes(c.Int(2)&0xffff)...) }
+		return append(dst, c.Bytes(c.Int(2)&0xffff)...)
 	case "NullWritable", "null":
-		return func(dst []byte, _ *Cursor) []byte { return append(dst, "(null)"...) }
+		return append(dst, "(null)"...)
 	case "BooleanWritable":
-		return func(dst []byte, c *Cursor) []byte { return strconv.AppendBool(dst, c.Int(1) != 0) }
+		return strconv.AppendBool(dst, c.Int(1) != 0)
 	case "ByteWritable":
-		return integerPrinter(1)
+		return strconv.AppendInt(dst, c.Int(1), 10)
 	case "ShortWritable":
-		return integerPrinter(2)
+		return strconv.AppendInt(dst, c.Int(2), 10)
 	case "IntWritable":
-		return integerPrinter(4)
+		return strconv.AppendInt(dst, c.Int(4), 10)
 	case "LongWritable", "long":
-		return integerPrinter(8)
+		return strconv.AppendInt(dst, c.Int(8), 10)
 	case "VIntWritable", "VLongWritable":
-		return func(dst []byte, c *Cursor) []byte { return strconv.AppendInt(dst, c.VLong(), 10) }
+		return strconv.AppendInt(dst, c.VLong(), 10)
 	case "FloatWritable":
-		return func(dst []byte, c *Cursor) []byte {
-			return appendJavaFloat(dst, float64(math.Float32frombits(uint32(c.Int(4)))), 32)
-		}
+		return appendJavaFloat(dst, float64(math.Float32frombits(uint32(c.Int(4)))), 32)
 	case "DoubleWritable":
-		return func(dst []byte, c *Cursor) []byte {
-			return appendJavaFloat(dst, math.Float64frombits(uint64(c.Int(8))), 64)
-		}
+		return appendJavaFloat(dst, math.Float64frombits(uint64(c.Int(8))), 64)
 	case "BytesWritable":
-		return printBytesWritable
+		if rawBytes {
+			return append(dst, c.Bytes(c.Int(4))...)
+		}
+		return fmt.Appendf(dst, "% x", c.Bytes(c.Int(4)))
 	}
 	// Hex is also how an MD5Hash prints itself.
-	return func(dst []byte, c *Cursor) []byte { return hex.AppendEncode(dst, c.Bytes(int64(len(c.Rest)))) }
-}
-
-func integerPrinter(size int64) printer {
-	return func(dst []byte, c *Cursor) []byte { return strconv.AppendInt(dst, c.Int(size), 10) }
-}
-
-func printBytesWritable(dst []byte, c *Cursor) []byte {
-	data := c.Bytes(c.Int(4))
-	for i := range data {
-		if i > 0 {
-			dst = append(dst, ' ')
-		}
-		dst = hex.AppendEncode(dst, data[i:i+1])
-	}
-	return dst
+	return hex.AppendEncode(dst, c.Bytes(int64(len(c.Rest))))
 }
 
 // appendJavaFloat follows Double.toString and Float.toString of Java 19 and later.
@@ -90,12 +76,13 @@ func appendJavaFloat(dst []byte, f float64, bits int) []byte {
 }
 
 // readWritables gives the records of a SequenceFile as text.
-func (s *split) readWritables(opts Options, emit func(*Record) error) error {
-	seq, err := s.openSequence()
+func readWritables(file io.ReaderAt, size int64, r format.Range, opts Options, emit func(*Record) error) error {
+	seq, err := OpenSequence(file, size, r)
 	if err != nil {
 		return err
 	}
-	keys, values := newColumn(s, "key", seq.KeyClass, opts), newColumn(s, "value", seq.ValueClass, opts)
+	keys := &column{split: seq.in.split, name: "key", class: seq.KeyClass, rawBytes: opts.RawBytes}
+	values := &column{split: seq.in.split, name: "value", class: seq.ValueClass, rawBytes: opts.RawBytes}
 	seq.oldAPI = opts.OldAPI
 	seq.checkNext = func(raw *Record) error {
 		if err := keys.print(raw.Key, raw.Offset); err != nil || !opts.OldAPI {
@@ -117,24 +104,15 @@ func (s *split) readWritables(opts Options, emit func(*Record) error) error {
 type column struct {
 	*split
 	name, class string
-	printer     printer
-	cursor      Cursor
+	rawBytes    bool
 	text        []byte
-}
-
-func newColumn(s *split, name, class string, opts Options) *column {
-	c := &column{split: s, name: name, class: class, printer: printerFor(class)}
-	if opts.RawBytes && class == "org.apache.hadoop.io.BytesWritable" {
-		c.printer = func(dst []byte, c *Cursor) []byte { return append(dst, c.Bytes(c.Int(4))...) }
-	}
-	return c
 }
 
 // print sets text.
 func (c *column) print(stored []byte, offset int64) error {
-	c.cursor = Cursor{Rest: stored}
-	c.text = c.printer(c.text[:0], &c.cursor)
-	if !c.cursor.Done() {
+	cursor := Cursor{Rest: stored}
+	c.text = appendWritable(c.text[:0], c.class, &cursor, c.rawBytes)
+	if !cursor.Done() {
 		return c.errorAt(offset, "expected a %s of class %q, found %d bytes that are not one",
 			c.name, c.class, len(stored))
 	}

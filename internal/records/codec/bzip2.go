@@ -125,27 +125,15 @@ func (b *Blocks) cut() error {
 		Problem: "the bzip2 data ends too soon; Hadoop stops here with no error"}
 }
 
-// bzip2Decoder joins the blocks into one stream.
-type bzip2Decoder struct {
-	blocks Blocks
-	unread []byte
-}
-
-func newBzip2() decoder { return new(bzip2Decoder) }
-
-func (d *bzip2Decoder) reset(in *input) error {
-	d.blocks.reset(in)
-	d.unread = nil
-	return nil
-}
-
-func (d *bzip2Decoder) Read(p []byte) (n int, err error) {
-	if len(d.unread) == 0 {
-		d.unread, _, err = d.blocks.Next()
-	}
-	n = copy(p, d.unread)
-	d.unread = d.unread[n:]
-	return n, err
+func newBzip2() decoder {
+	blocks := new(Blocks)
+	return &blockReader{next: func(in *input) ([]byte, error) {
+		if in.offset() == 0 { // a new stream
+			blocks.reset(in)
+		}
+		data, _, err := blocks.Next()
+		return data, err
+	}}
 }
 
 // A bitReader gives the highest bit of each byte first. Past the end it gives zeros, and sets short.

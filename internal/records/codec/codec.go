@@ -4,6 +4,7 @@ package codec
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 )
 
@@ -71,10 +72,8 @@ func ForMagic(head []byte) *Codec {
 }
 
 func find(matches func(*Codec) bool) *Codec {
-	for _, c := range codecs {
-		if matches(c) {
-			return c
-		}
+	if i := slices.IndexFunc(codecs, matches); i >= 0 {
+		return codecs[i]
 	}
 	return nil
 }

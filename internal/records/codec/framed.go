@@ -1,11 +1,11 @@
 package codec
 
 import (
-	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/klauspost/compress/snappy"
 	"github.com/pierrec/lz4/v4"
@@ -25,11 +25,9 @@ type framedDecoder struct {
 	// toolMagic starts the files of the format's own command, which Hadoop cannot read.
 	toolMagic []string
 
-	in      *input
-	chunk   bytes.Buffer
+	blockReader
 	plain   []byte
-	unread  []byte // the end of plain
-	missing int    // bytes that the block still has to give
+	missing int // bytes that the block still has to give
 	ended   bool
 }
 
@@ -58,9 +56,7 @@ const bestLZ4Ratio = 255
 
 func expandLZ4(dst, chunk []byte, limit int) ([]byte, error) {
 	limit = min(limit, bestLZ4Ratio*len(chunk))
-	if cap(dst) < limit {
-		dst = make([]byte, limit)
-	}
+	dst = slices.Grow(dst[:0], limit)
 	n, err := lz4.UncompressBlock(chunk, dst[:limit])
 	if err != nil {
 		return nil, err
@@ -69,7 +65,7 @@ func expandLZ4(dst, chunk []byte, limit int) ([]byte, error) {
 }
 
 func (d *framedDecoder) reset(in *input) error {
-	d.in, d.unread, d.missing, d.ended = in, nil, 0, false
+	d.blockReader, d.missing, d.ended = blockReader{next: d.advance, in: in}, 0, false
 	for _, magic := range d.toolMagic {
 		head, _ := in.Peek(len(magic))
 		if string(head) == magic {
@@ -79,57 +75,43 @@ func (d *framedDecoder) reset(in *input) error {
 	return nil
 }
 
-func (d *framedDecoder) Read(p []byte) (int, error) {
-	for len(d.unread) == 0 {
-		if d.ended {
-			return 0, io.EOF
-		}
-		if err := d.advance(); err != nil {
-			return 0, err
-		}
-	}
-	n := copy(p, d.unread)
-	d.unread = d.unread[n:]
-	return n, nil
-}
-
 // advance reads a block's length or a chunk.
-func (d *framedDecoder) advance() error {
-	start := d.in.offset()
-	if d.missing == 0 && d.in.atEnd() {
-		return io.EOF
+func (d *framedDecoder) advance(in *input) ([]byte, error) {
+	start := in.offset()
+	if d.ended || d.missing == 0 && in.atEnd() {
+		return nil, io.EOF
 	}
-	var word [4]byte
-	if _, err := io.ReadFull(d.in, word[:]); err != nil {
-		return d.cut()
+	word, err := in.take(4)
+	if err != nil {
+		return nil, d.cut()
 	}
-	length := int(int32(binary.BigEndian.Uint32(word[:])))
+	length := int(int32(binary.BigEndian.Uint32(word)))
 	switch {
 	case length < 0:
-		return &Error{Offset: start, Problem: fmt.Sprintf("expected the length of %s data, found %d", d.name, length)}
+		return nil, &Error{Offset: start, Problem: fmt.Sprintf("expected the length of %s data, found %d", d.name, length)}
 	case d.missing == 0 && length == 0:
-		return d.emptyBlock(start)
+		return nil, d.emptyBlock(start)
 	case d.missing == 0:
 		d.missing = length
-		return nil
+		return nil, nil
 	case length > MaxChunk:
-		return &Error{Offset: start,
+		return nil, &Error{Offset: start,
 			Problem: fmt.Sprintf("a chunk of %s data claims %d bytes; the limit is %d MiB", d.name, length, MaxChunk>>20)}
 	}
 
-	d.chunk.Reset()
-	if _, err := io.CopyN(&d.chunk, d.in, int64(length)); err != nil {
-		return d.cut()
+	chunk, err := in.take(int64(length))
+	if err != nil {
+		return nil, d.cut()
 	}
 	limit := min(d.missing, MaxChunk)
-	plain, err := d.expand(d.plain, d.chunk.Bytes(), limit)
+	plain, err := d.expand(d.plain, chunk, limit)
 	if err != nil {
-		return &Error{Offset: start,
+		return nil, &Error{Offset: start,
 			Problem: fmt.Sprintf("a chunk of %s data is damaged, or holds more than %d bytes", d.name, limit)}
 	}
-	d.plain, d.unread = plain, plain
+	d.plain = plain
 	d.missing -= len(plain)
-	return nil
+	return plain, nil
 }
 
 func (d *framedDecoder) cut() error {

@@ -2,9 +2,12 @@ package codec
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
+
+	"splittool/internal/render"
 )
 
 // An Error is damage in compressed data.
@@ -23,6 +26,27 @@ func (e *Error) Error() string { return fmt.Sprintf("byte %d: %s", e.Offset, e.P
 type decoder interface {
 	reset(in *input) error
 	io.Reader
+}
+
+// A blockReader is a decoder that joins blocks into one stream.
+type blockReader struct {
+	next   func(*input) ([]byte, error) // a block may be empty, and is valid until the next call
+	in     *input
+	unread []byte
+}
+
+func (r *blockReader) reset(in *input) error {
+	r.in, r.unread = in, nil
+	return nil
+}
+
+func (r *blockReader) Read(p []byte) (n int, err error) {
+	for len(r.unread) == 0 && err == nil {
+		r.unread, err = r.next(r.in)
+	}
+	n = copy(p, r.unread)
+	r.unread = r.unread[n:]
+	return n, err
 }
 
 // A Reader decompresses a whole stream. Its errors are io.EOF, an *Error, or those of the source.
@@ -72,6 +96,7 @@ func (r *Reader) Read(p []byte) (n int, err error) {
 type input struct {
 	*bufio.Reader
 	source source
+	taken  bytes.Buffer
 }
 
 // A source counts bytes and keeps its error, so that a failed read is never reported as damage.
@@ -99,6 +124,22 @@ func (in *input) reset(src io.Reader, offset int64) {
 }
 
 func (in *input) offset() int64 { return in.source.offset - int64(in.Buffered()) }
+
+// maxSparkBlock is the most bytes in one block, compressed or not. It is above MaxChunk.
+const maxSparkBlock = 128 << 20
+
+// take returns the next n bytes, which are valid until the next call. Memory grows only as they arrive.
+func (in *input) take(n int64) ([]byte, error) {
+	if n > maxSparkBlock {
+		return nil, fmt.Errorf("a length of %d: expected at most %s", n, render.Size(maxSparkBlock))
+	}
+	in.taken.Reset()
+	_, err := io.CopyN(&in.taken, in, n)
+	if err == io.EOF {
+		err = io.ErrUnexpectedEOF
+	}
+	return in.taken.Bytes(), err
+}
 
 func (in *input) atEnd() bool {
 	_, err := in.Peek(1)

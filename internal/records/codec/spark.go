@@ -1,7 +1,6 @@
 package codec
 
 import (
-	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -18,59 +17,27 @@ const (
 	snappyJavaMagic = "\x82SNAPPY\x00"
 )
 
-// maxSparkBlock is the most bytes in one block, compressed or not.
-const maxSparkBlock = 128 << 20
-
-// A sparkDecoder joins blocks that were compressed one by one.
-type sparkDecoder struct {
-	next   func(*sparkDecoder) ([]byte, error) // reads one block
-	in     *input
-	taken  bytes.Buffer
-	unread []byte // of the current block
-}
-
-func blocksOf(next func(*sparkDecoder) ([]byte, error)) func() decoder {
-	return func() decoder { return &sparkDecoder{next: next} }
-}
-
-func (d *sparkDecoder) reset(in *input) error {
-	d.in, d.unread = in, nil
-	return nil
-}
-
-func (d *sparkDecoder) Read(p []byte) (n int, err error) {
-	for len(d.unread) == 0 {
-		if d.in.atEnd() {
-			return 0, io.EOF
+// blocksOf returns the decoder of blocks that were compressed one by one. block reads one.
+func blocksOf(block func(*input) ([]byte, error)) func() decoder {
+	next := func(in *input) ([]byte, error) {
+		if in.atEnd() {
+			return nil, io.EOF
 		}
-		start := d.in.offset()
-		if d.unread, err = d.next(d); err != nil {
-			return 0, fmt.Errorf("block at offset %d: %w", start, err)
+		start := in.offset()
+		data, err := block(in)
+		if err != nil {
+			return nil, fmt.Errorf("block at offset %d: %w", start, err)
 		}
+		return data, nil
 	}
-	n = copy(p, d.unread)
-	d.unread = d.unread[n:]
-	return n, nil
-}
-
-// take returns the next n bytes, which are valid until the next call. Memory grows only as they arrive.
-func (d *sparkDecoder) take(n int64) ([]byte, error) {
-	if n > maxSparkBlock {
-		return nil, fmt.Errorf("a length of %d: expected at most %s", n, render.Size(maxSparkBlock))
-	}
-	d.taken.Reset()
-	_, err := io.CopyN(&d.taken, d.in, n)
-	if err == io.EOF {
-		err = io.ErrUnexpectedEOF
-	}
-	return d.taken.Bytes(), err
+	return func() decoder { return &blockReader{next: next} }
 }
 
 // lz4JavaBlock reads a block of lz4-java's LZ4BlockOutputStream: the magic, a byte with the method,
 // three little-endian ints (packed size, size, checksum), and the data. An empty block ends a stream.
-func lz4JavaBlock(d *sparkDecoder) ([]byte, error) {
+func lz4JavaBlock(in *input) ([]byte, error) {
 	const stored, compressed = 0x10, 0x20
-	header, err := d.take(21)
+	header, err := in.take(21)
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +51,7 @@ func lz4JavaBlock(d *sparkDecoder) ([]byte, error) {
 	if packedSize == 0 && size == 0 {
 		return nil, nil
 	}
-	block, err := d.take(packedSize)
+	block, err := in.take(packedSize)
 	if err != nil {
 		return nil, err
 	}
@@ -105,16 +72,16 @@ func lz4JavaBlock(d *sparkDecoder) ([]byte, error) {
 
 // snappyJavaBlock reads a block of snappy-java's SnappyOutputStream: a big-endian int with the packed
 // size, and the data. Each stream starts with the magic and two ints for its version.
-func snappyJavaBlock(d *sparkDecoder) ([]byte, error) {
-	header, err := d.take(4)
+func snappyJavaBlock(in *input) ([]byte, error) {
+	header, err := in.take(4)
 	if err != nil {
 		return nil, err
 	}
 	if string(header) == snappyJavaMagic[:4] {
-		_, err := d.take(4 + 8)
+		_, err := in.take(4 + 8)
 		return nil, err
 	}
-	packed, err := d.take(int64(binary.BigEndian.Uint32(header)))
+	packed, err := in.take(int64(binary.BigEndian.Uint32(header)))
 	if err != nil {
 		return nil, err
 	}
@@ -123,8 +90,8 @@ func snappyJavaBlock(d *sparkDecoder) ([]byte, error) {
 
 // lzfBlock reads a chunk of compress-lzf's LZFOutputStream: "ZV", 0 for stored or 1 for compressed,
 // the packed size, the size if compressed, and the data. Sizes have two bytes, big-endian.
-func lzfBlock(d *sparkDecoder) ([]byte, error) {
-	header, err := d.take(5)
+func lzfBlock(in *input) ([]byte, error) {
+	header, err := in.take(5)
 	if err != nil {
 		return nil, err
 	}
@@ -133,9 +100,9 @@ func lzfBlock(d *sparkDecoder) ([]byte, error) {
 	}
 	packedSize := int64(binary.BigEndian.Uint16(header[3:]))
 	if header[2] == 0 {
-		return d.take(packedSize)
+		return in.take(packedSize)
 	}
-	packed, err := d.take(2 + packedSize)
+	packed, err := in.take(2 + packedSize)
 	if err != nil {
 		return nil, err
 	}

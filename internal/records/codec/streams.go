@@ -80,16 +80,15 @@ type zstdDecoder struct {
 	frames *zstd.Decoder
 }
 
-func newZstd() decoder { return new(zstdDecoder) }
-
-func (d *zstdDecoder) reset(in *input) (err error) {
-	d.in = in
-	if d.frames != nil {
-		return d.frames.Reset(in.Reader)
-	}
-	d.frames, err = zstd.NewReader(in.Reader, zstd.WithDecoderConcurrency(1),
+func newZstd() decoder {
+	frames, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), // only a bad option fails
 		zstd.WithDecoderMaxWindow(MaxZstdWindow), zstd.WithDecoderMaxMemory(MaxZstdWindow))
-	return err
+	return &zstdDecoder{frames: frames}
+}
+
+func (d *zstdDecoder) reset(in *input) error {
+	d.in = in
+	return d.frames.Reset(in.Reader)
 }
 
 func (d *zstdDecoder) Read(p []byte) (int, error) {

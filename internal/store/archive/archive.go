@@ -13,6 +13,7 @@ import (
 	"path"
 	"strings"
 	"sync"
+	"time"
 
 	"splittool/internal/store/backend"
 )
@@ -47,8 +48,8 @@ type FS struct {
 
 // Open reads the list of an archive's files. The source must stay open until Close.
 func Open(name string, source io.ReaderAt, size int64) (*FS, error) {
-	a := &FS{name: name, tree: newTree()}
-	if err := a.read(&window{source: source, size: size}); err != nil {
+	a := &FS{name: name, tree: tree{nodes: map[string]*node{"/": impliedDir("/", time.Time{})}}}
+	if err := a.read(io.NewSectionReader(source, 0, size)); err != nil {
 		_ = a.Close()
 		return nil, &fs.PathError{Op: "open", Path: name, Err: err}
 	}
@@ -56,8 +57,7 @@ func Open(name string, source io.ReaderAt, size int64) (*FS, error) {
 }
 
 // read goes by the first bytes, because browsers and mail programs unpack a .tar.gz and keep its name.
-func (a *FS) read(source *window) error {
-	whole := io.NewSectionReader(source, 0, source.size)
+func (a *FS) read(whole *io.SectionReader) error {
 	head, err := io.ReadAll(io.NewSectionReader(whole, 0, 512))
 	switch {
 	case err != nil:
@@ -65,7 +65,7 @@ func (a *FS) read(source *window) error {
 	case len(head) == 0:
 		return errors.New("the archive is empty")
 	case bytes.HasPrefix(head, []byte("PK\x03\x04")), bytes.HasPrefix(head, []byte("PK\x05\x06")):
-		err = a.readZip(source)
+		err = a.readZip(whole)
 	case bytes.HasPrefix(head, []byte("\x1f\x8b")):
 		err = a.readTarGz(whole)
 	default:
@@ -119,7 +119,7 @@ func (a *FS) ReadDir(name string) ([]fs.DirEntry, error) {
 	if !n.IsDir() {
 		return nil, a.failed("open", name, errors.New("not a directory"))
 	}
-	return n.list(), nil
+	return backend.Entries(n.children), nil
 }
 
 // Open opens a regular file, which also implements [io.ReaderAt] and [io.Seeker].

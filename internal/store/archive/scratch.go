@@ -10,9 +10,8 @@ import (
 
 // A scratch is a temporary file that the system removes when it is closed, even after a kill.
 type scratch struct {
-	file   *os.File
-	size   int64
-	buffer []byte
+	file *os.File
+	size int64
 }
 
 // keep copies r to the end of the file, and returns a reader of the copy.
@@ -23,7 +22,7 @@ func (s *scratch) keep(r io.Reader) (io.ReaderAt, error) {
 		}
 	}
 	start := s.size
-	n, err := io.CopyBuffer(io.NewOffsetWriter(s.file, start), r, s.buffer)
+	n, err := io.Copy(io.NewOffsetWriter(s.file, start), r)
 	s.size += n
 	return io.NewSectionReader(s.file, start, n), err
 }
@@ -41,7 +40,6 @@ func (s *scratch) create() error {
 	}
 	_ = os.Remove(name) // elsewhere, an open file lives on without its name
 	s.file = file
-	s.buffer = make([]byte, 128<<10)
 	return nil
 }
 

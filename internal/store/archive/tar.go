@@ -85,11 +85,7 @@ func (a *FS) addTarEntry(header *tar.Header, r io.Reader) error {
 		n.Length = header.Size
 		n.content = func() (io.ReaderAt, error) { return data, nil }
 	default:
-		_, err := io.Copy(io.Discard, r) // a device, a pipe or a comment
-		if err != nil {
-			return damaged(err, fmt.Sprintf("in %q", header.Name))
-		}
-		return nil
+		return nil // a device, a pipe or a comment
 	}
 	return a.add(header.Name, n)
 }

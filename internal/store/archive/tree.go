@@ -27,25 +27,12 @@ func impliedDir(name string, modified time.Time) *node {
 	return &node{Info: backend.Info{Base: name, FileMode: fs.ModeDir | 0o755, Modified: modified}, implied: true}
 }
 
-func (n *node) list() []fs.DirEntry {
-	entries := make([]fs.DirEntry, len(n.children))
-	for i, child := range n.children {
-		entries[i] = fs.FileInfoToDirEntry(child)
-	}
-	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
-	return entries
-}
-
 // A tree holds an archive's nodes by their paths, and keeps it within the limits.
 type tree struct {
 	nodes map[string]*node
 
 	entries, nameBytes int
 	bytes              int64
-}
-
-func newTree() tree {
-	return tree{nodes: map[string]*node{"/": impliedDir("/", time.Time{})}}
 }
 
 // count takes note of an entry before any of its bytes are unpacked.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"strings"
 	"sync"
 
@@ -13,10 +14,10 @@ import (
 )
 
 // readZip reads only the directory. Each file is unpacked when it is first opened.
-func (a *FS) readZip(source *window) error {
-	source.limit = maxIndex
-	r, err := zip.NewReader(source, source.size)
-	source.limit = 0
+func (a *FS) readZip(source *io.SectionReader) error {
+	in := &rationedAt{source, maxIndex}
+	r, err := zip.NewReader(in, source.Size())
+	in.left = math.MaxInt64 // the files have a limit of their own
 	if errors.Is(err, zip.ErrFormat) {
 		return errors.New("the zip file has no valid list of files at its end, so it is probably cut short; get it again")
 	} else if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
@@ -86,4 +87,18 @@ func (a *FS) unzip(entry *zip.File) (io.ReaderAt, error) {
 		return nil, damaged(err, "in this file")
 	}
 	return data, nil
+}
+
+// rationedAt stops a directory that is too long.
+type rationedAt struct {
+	r    io.ReaderAt
+	left int64
+}
+
+func (r *rationedAt) ReadAt(p []byte, offset int64) (int, error) {
+	r.left -= int64(len(p))
+	if r.left < 0 {
+		return 0, errIndex
+	}
+	return r.r.ReadAt(p, offset)
 }

@@ -6,6 +6,8 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"slices"
+	"strings"
 	"time"
 
 	"splittool/internal/conf"
@@ -38,6 +40,21 @@ func (i *Info) Mode() fs.FileMode  { return i.FileMode }
 func (i *Info) ModTime() time.Time { return i.Modified }
 func (i *Info) IsDir() bool        { return i.FileMode.IsDir() }
 func (i *Info) Sys() any           { return nil }
+
+// Entries returns a directory's files in order of name.
+func Entries[T fs.FileInfo](files []T) []fs.DirEntry {
+	entries := make([]fs.DirEntry, len(files))
+	for i, file := range files {
+		entries[i] = fs.FileInfoToDirEntry(file)
+	}
+	SortByName(entries)
+	return entries
+}
+
+// SortByName puts a listing in the order that [fs.ReadDirFS] asks for.
+func SortByName[T interface{ Name() string }](files []T) {
+	slices.SortStableFunc(files, func(a, b T) int { return strings.Compare(a.Name(), b.Name()) })
+}
 
 // ErrUnavailable matches an error that concerns a whole cluster or bucket and not one file: no server
 // answers, or the login is refused. Trying other files there is pointless.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"net/http"
 	"strings"
 	"time"
 
@@ -19,6 +20,11 @@ type dialer struct {
 
 func (d dialer) dial(_ context.Context, network, address string) (net.Conn, error) {
 	return backend.Dial(d.ctx, network, address, d.timeout)
+}
+
+// newTransport, like Hadoop's client, takes no proxy from the environment.
+func (d dialer) newTransport() *http.Transport {
+	return &http.Transport{DialContext: d.dial, MaxIdleConnsPerHost: 32, IdleConnTimeout: d.timeout / 2}
 }
 
 // dialAs returns a dial whose connections are wrapped.
@@ -67,28 +73,3 @@ func (d dialer) explainDataNode(err error) error {
 }
 
 var errHungUp = errors.New("connection closed early")
-
-// await stops waiting for call when ctx ends. The Kerberos library cannot be interrupted while
-// it talks to a KDC.
-func await[T any](ctx context.Context, call func() (T, error)) (T, error) {
-	type result struct {
-		value T
-		err   error
-	}
-	done := make(chan result, 1)
-	go func() {
-		var r result
-		defer func() { done <- r }()
-		defer catchPanic(&r.err)
-		r.value, r.err = call()
-	}()
-	select {
-	case r := <-done:
-		if ctx.Err() == nil {
-			return r.value, r.err
-		}
-	case <-ctx.Done():
-	}
-	var none T
-	return none, context.Cause(ctx)
-}

@@ -80,7 +80,7 @@ type dataNodeConn struct {
 
 	written      bool
 	challengeDue bool
-	challenge    []byte // what the library has not read yet
+	challenge    bytes.Buffer // what the library has not read yet
 }
 
 // saslMagic starts a connection on which the client wants SASL.
@@ -112,12 +112,10 @@ func (c *dataNodeConn) read(p []byte) (int, error) {
 			return 0, err
 		}
 	}
-	if len(c.challenge) == 0 {
+	if c.challenge.Len() == 0 {
 		return c.Conn.Read(p)
 	}
-	n := copy(p, c.challenge)
-	c.challenge = c.challenge[n:]
-	return n, nil
+	return c.challenge.Read(p)
 }
 
 // readChallenge reads the data node's first message, which starts with its length.
@@ -125,16 +123,16 @@ func (c *dataNodeConn) read(p []byte) (int, error) {
 func (c *dataNodeConn) readChallenge() error {
 	const maxChallenge = 64 << 10
 	buffer := make([]byte, 512)
-	for len(c.challenge) < maxChallenge {
+	for c.challenge.Len() < maxChallenge {
 		n, err := c.Conn.Read(buffer)
-		c.challenge = append(c.challenge, buffer[:n]...)
-		size, prefix := binary.Uvarint(c.challenge)
-		if prefix > 0 && uint64(len(c.challenge)-prefix) >= size {
+		c.challenge.Write(buffer[:n])
+		size, prefix := binary.Uvarint(c.challenge.Bytes())
+		if prefix > 0 && uint64(c.challenge.Len()-prefix) >= size {
 			break
 		}
 		if err != nil {
 			return err
 		}
 	}
-	return c.protection.choose(c.challenge)
+	return c.protection.choose(c.challenge.Bytes())
 }

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -128,11 +127,7 @@ func (fsys *FS) ReadDir(name string) ([]fs.DirEntry, error) {
 	if err != nil {
 		return nil, err
 	}
-	entries := make([]fs.DirEntry, len(listing))
-	for i, s := range listing {
-		entries[i] = fs.FileInfoToDirEntry(s)
-	}
-	return entries, nil
+	return backend.Entries(listing), nil
 }
 
 func (fsys *FS) list(name string, located bool) ([]*status, error) {
@@ -140,7 +135,6 @@ func (fsys *FS) list(name string, located bool) ([]*status, error) {
 	if err != nil {
 		return nil, fsys.pathError("list", name, err)
 	}
-	slices.SortFunc(listing, func(a, b *status) int { return strings.Compare(a.Base, b.Base) })
 	return listing, nil
 }
 
@@ -153,17 +147,29 @@ func (fsys *FS) pathError(op, name string, err error) error {
 
 // ask puts a question to the active name node. If there is none it gives up on the cluster, so
 // that a thousand waiting calls do not each wait for the timeout.
+//
+// It stops waiting when the context ends, because the Kerberos library cannot be interrupted while it talks to a KDC.
 func ask[T any](fsys *FS, question func(nameNode) (T, error)) (T, error) {
-	return await(fsys.ctx, func() (answer T, err error) {
-		err = fsys.failOver(func(n nameNode) (err error) {
+	var answer, none T
+	done := make(chan error, 1)
+	go func() {
+		done <- fsys.failOver(func(n nameNode) (err error) {
+			defer catchPanic(&err)
 			answer, err = question(n)
 			return err
 		})
+	}()
+	select {
+	case err := <-done:
 		if errors.Is(err, backend.ErrUnavailable) {
 			fsys.giveUp(err)
 		}
-		return answer, err
-	})
+		if fsys.ctx.Err() == nil {
+			return answer, err
+		}
+	case <-fsys.ctx.Done():
+	}
+	return none, context.Cause(fsys.ctx)
 }
 
 // electionPause is the wait before asking again whether a standby has become active.

@@ -130,16 +130,15 @@ func hostOf(ip string) string {
 	return ip
 }
 
-// negotiate returns the Authorization header for a web server, or "" if none is called for.
-func (as identity) negotiate(host string) (string, error) {
+// negotiate adds the Authorization header to a request, if one is called for.
+func (as identity) negotiate(req *http.Request) error {
 	if as.kerberos == nil || as.delegation != "" {
-		return "", nil
+		return nil
 	}
-	req := &http.Request{Header: http.Header{}}
-	if err := spnego.SetSPNEGOHeader(as.kerberos, req, "HTTP/"+strings.ToLower(host)); err != nil {
-		return "", kerberosFailure(errNameNode, err.Error())
+	if err := spnego.SetSPNEGOHeader(as.kerberos, req, "HTTP/"+strings.ToLower(req.URL.Hostname())); err != nil {
+		return kerberosFailure(errNameNode, err.Error())
 	}
-	return req.Header.Get("Authorization"), nil
+	return nil
 }
 
 func kerberosFailure(kind error, cause string) error {

@@ -33,11 +33,7 @@ type encryption struct {
 type keyServer struct {
 	dialer
 	as        identity
-	transport *http.Transport // takes no proxy from the environment
-}
-
-func newKeyServer(d dialer, as identity) *keyServer {
-	return &keyServer{d, as, &http.Transport{DialContext: d.dial, IdleConnTimeout: d.timeout / 2}}
+	transport *http.Transport
 }
 
 // decrypt returns the clear text of stored, which starts at offset in its file.
@@ -96,12 +92,8 @@ func (k *keyServer) fetchKey(target url.URL, e *encryption) ([]byte, error) {
 		return nil, err
 	}
 	req.Header.Set("Content-Type", "application/json")
-	authorization, err := k.as.negotiate(target.Hostname())
-	if f, ok := errors.AsType[*backend.Failure](err); ok {
+	if f, ok := errors.AsType[*backend.Failure](k.as.negotiate(req)); ok {
 		return nil, errors.New(f.Cause)
-	}
-	if authorization != "" {
-		req.Header.Set("Authorization", authorization)
 	}
 	resp, err := k.transport.RoundTrip(req)
 	if untrusted, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {

@@ -24,7 +24,7 @@ func TestDecryptWithA256BitKeyFromAnyOffset(t *testing.T) {
 	plain := unhex("6bc1bee22e409f96e93d7e117393172aae2d8a571e03ac9c9eb76fac45af8e51")
 	stored := unhex("601ec313775789a5b7a7f504bbf3d228f443e3ca4d62b59aca84e990cacaf5c5")
 	address := serve(t, answer(200, `{"material":"`+base64.RawURLEncoding.EncodeToString(key)+`"}`))
-	keys := newKeyServer(dialer{t.Context(), patient}, identity{user: "etl"})
+	keys := keyServerFor(dialer{t.Context(), patient}, identity{user: "etl"})
 	if keys.transport.Proxy != nil {
 		t.Error("the key server is called through a proxy")
 	}
@@ -47,8 +47,10 @@ func TestKeyCannotBeFetched(t *testing.T) {
 		"kms://http@" + listen(t, nil) + "/kms": "connection refused",
 		"jceks://file/etc/keys":                 "not a kms:// address",
 	} {
-		keys := newKeyServer(dialer{t.Context(), patient}, identity{user: "etl"})
+		keys := keyServerFor(dialer{t.Context(), patient}, identity{user: "etl"})
 		_, err := keys.decrypt(provider, testEncryption(), io.NopCloser(strings.NewReader("")), 0)
 		wantError(t, err, "its key orders cannot be fetched", want)
 	}
 }
+
+func keyServerFor(d dialer, as identity) *keyServer { return &keyServer{d, as, d.newTransport()} }

@@ -3,7 +3,6 @@ package cluster
 import (
 	"cmp"
 	"fmt"
-	"net"
 	"slices"
 	"strconv"
 	"strings"
@@ -71,10 +70,7 @@ func kdcAddresses(values []string) []string {
 		if strings.Contains(address, "://") {
 			continue // a proxy over HTTPS, which the library cannot use
 		}
-		if _, _, err := net.SplitHostPort(address); err != nil {
-			address = net.JoinHostPort(strings.Trim(address, "[]"), "88")
-		}
-		addresses = append(addresses, address)
+		addresses = append(addresses, withPort(address, "88"))
 	}
 	return addresses
 }

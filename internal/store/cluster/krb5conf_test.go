@@ -128,6 +128,7 @@ func TestUnusableKrb5Conf(t *testing.T) {
 }
 
 func TestPanicInALibraryIsAnError(t *testing.T) {
-	_, err := await(t.Context(), func() (int, error) { panic("index out of range") })
+	fsys := mount(t.Context(), t, "webhdfs://"+listen(t, nil), nil, patient)
+	_, err := ask(fsys, func(nameNode) (int, error) { panic("index out of range") })
 	wantError(t, err, "library failed", "index out of range", "hdfs dfs -get")
 }

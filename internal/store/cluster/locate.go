@@ -5,6 +5,7 @@ import (
 	"unique"
 
 	"splittool/internal/hadoop"
+	"splittool/internal/store/backend"
 )
 
 // Locate describes a file or directory as Hadoop's client sees it, with the hosts of each block.
@@ -22,6 +23,7 @@ func (fsys *FS) ListLocated(dir string) ([]hadoop.FileStatus, error) {
 	if err != nil {
 		return nil, err
 	}
+	backend.SortByName(listing)
 	statuses := make([]hadoop.FileStatus, len(listing))
 	for i, s := range listing {
 		statuses[i] = fsys.fileStatus(path.Join(dir, s.Base), s)

@@ -146,7 +146,7 @@ func (r *profileReader) readLine(line string) error {
 		return nil
 	case r.open == nil: // anything before the first section is a comment
 		return nil
-	case line == "", line[0] == '#', line[0] == ';':
+	case isBlankOrComment(line):
 		return nil
 	case line[0] == '{': // after "NAME =", which has opened the block
 		return nil

@@ -8,6 +8,7 @@ import (
 	"net"
 	"reflect"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/colinmarc/hdfs/v2"
@@ -68,7 +69,7 @@ func rpcNodes(d dialer, addresses []string, site Site, as identity) ([]nameNode,
 	}
 	options.User, options.KerberosClient = as.user, as.kerberos
 
-	keys := newKeyServer(d, as)
+	keys := &keyServer{d, as, d.newTransport()}
 	var nodes []nameNode
 	for _, address := range addresses {
 		options.Addresses = []string{address}
@@ -115,19 +116,20 @@ func (n *rpcNode) take() (*rpcConnection, error) {
 }
 
 func (n *rpcNode) connect() (*rpcConnection, error) {
-	var heard lastWords
+	var heard atomic.Pointer[remoteException]
+	heard.Store(new(remoteException))
 	options := n.options
 	options.NamenodeDialFunc = n.dialAs(func(c net.Conn) net.Conn { return &nameNodeConn{Conn: c, heard: &heard} })
 	options.KerberosServicePrincipleName = servicePrincipal(options.KerberosServicePrincipleName, options.Addresses[0])
 	client, err := hdfs.NewClient(options)
 	if err != nil {
-		return nil, n.explainLogin(err, &heard)
+		return nil, n.explainLogin(err, heard.Load())
 	}
 	// The library would fetch and keep these on the first read, without a lock.
 	defaults, err := client.ServerDefaults()
 	if err != nil {
 		_ = client.Close()
-		return nil, n.explainLogin(err, &heard)
+		return nil, n.explainLogin(err, heard.Load())
 	}
 	closeOnce := sync.OnceFunc(func() { _ = client.Close() })
 	context.AfterFunc(n.ctx, closeOnce)
@@ -211,17 +213,11 @@ func rpcStatus(raw *hdfs.FileStatus) *status {
 			Base:     string(raw.GetPath()),
 			User:     raw.GetOwner(),
 			Length:   int64(raw.GetLength()),
-			FileMode: fs.FileMode(raw.GetPermission().GetPerm()).Perm(),
+			FileMode: fileTypes[raw.GetFileType().String()] | fs.FileMode(raw.GetPermission().GetPerm()).Perm(),
 			Modified: time.UnixMilli(int64(raw.GetModificationTime())),
 		},
 		blockSize:    int64(raw.GetBlocksize()),
 		erasureCoded: raw.GetEcPolicy() != nil,
-	}
-	switch raw.GetFileType().String() {
-	case "IS_DIR":
-		s.FileMode |= fs.ModeDir
-	case "IS_SYMLINK":
-		s.FileMode |= fs.ModeSymlink
 	}
 	if info := raw.GetFileEncryptionInfo(); info != nil {
 		s.encryption = &encryption{

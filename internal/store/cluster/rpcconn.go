@@ -7,7 +7,7 @@ import (
 	"io"
 	"net"
 	"strings"
-	"sync"
+	"sync/atomic"
 	"syscall"
 
 	"google.golang.org/protobuf/encoding/protowire"
@@ -20,7 +20,7 @@ const maxResponse = 128 << 20
 // A nameNodeConn reads one whole response at a time, to see what the library would throw away.
 type nameNodeConn struct {
 	net.Conn
-	heard    *lastWords
+	heard    *atomic.Pointer[remoteException]
 	response bytes.Buffer // what the library has not read yet
 }
 
@@ -41,7 +41,7 @@ func (c *nameNodeConn) Read(p []byte) (int, error) {
 	if _, err := io.CopyN(&c.response, c.Conn, int64(size)); err != nil {
 		return 0, err
 	}
-	c.heard.note(c.response.Bytes()[prefix:])
+	c.note(c.response.Bytes()[prefix:])
 	return c.response.Read(p)
 }
 
@@ -55,13 +55,8 @@ func (c *nameNodeConn) Write(p []byte) (int, error) {
 	return n, err
 }
 
-// lastWords holds the exception with which a name node ended a connection.
-type lastWords struct {
-	mu             sync.Mutex
-	class, message string
-}
-
-func (w *lastWords) note(response []byte) {
+// note keeps the exception with which a name node ends a connection.
+func (c *nameNodeConn) note(response []byte) {
 	const fatal = 2 // RpcStatusProto.FATAL
 	encoded, _ := protowire.ConsumeBytes(response)
 	header := newMessage("hadoop.common.RpcResponseHeaderProto")
@@ -69,14 +64,6 @@ func (w *lastWords) note(response []byte) {
 	if proto.Unmarshal(encoded, header.Interface()) != nil || header.Get(fields.ByName("status")).Enum() != fatal {
 		return
 	}
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.class = header.Get(fields.ByName("exceptionClassName")).String()
-	w.message, _, _ = strings.Cut(header.Get(fields.ByName("errorMsg")).String(), "\n")
-}
-
-func (w *lastWords) get() (class, message string) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return w.class, w.message
+	message, _, _ := strings.Cut(header.Get(fields.ByName("errorMsg")).String(), "\n")
+	c.heard.Store(&remoteException{header.Get(fields.ByName("exceptionClassName")).String(), message})
 }

@@ -40,8 +40,8 @@ func (n *rpcNode) explain(err error) error {
 
 // explainLogin is explain for a connection's first call. A name node that refuses a connection
 // gives its reason outside any call, and the library says only "unexpected sequence number".
-func (n *rpcNode) explainLogin(err error, heard *lastWords) error {
-	class, message := heard.get()
+func (n *rpcNode) explainLogin(err error, heard *remoteException) error {
+	class, message := heard.Exception, heard.Message
 	switch {
 	case strings.HasSuffix(class, ".AuthorizationException"), strings.HasSuffix(class, ".StandbyException"):
 		return explainException(class, message, n.as)

@@ -55,13 +55,8 @@ func noReplica(err error) bool {
 // read goes on to the end of the file. The library asks for one block at a time, and the data node
 // stops sending when the socket is full, so a small read still fetches little.
 func (n *rpcNode) read(name string, s *status, offset, _ int64) (part, error) {
-	body, err := n.readFrom(name, s, offset)
-	return part{body, s.Length}, err
-}
-
-func (n *rpcNode) readFrom(name string, s *status, offset int64) (io.ReadCloser, error) {
 	if s.erasureCoded {
-		return nil, &backend.Failure{Cause: "the file is erasure-coded, which cannot be read over hdfs://", Remedy: useWebHDFS}
+		return part{}, backend.Fail(nil, "the file is erasure-coded, which cannot be read over hdfs://", useWebHDFS)
 	}
 	var stored *hdfs.FileReader
 	var keyProvider string
@@ -72,16 +67,14 @@ func (n *rpcNode) readFrom(name string, s *status, offset int64) (io.ReadCloser,
 		}
 		return err
 	})
-	if err != nil {
-		return nil, err
-	}
-	if s.encryption == nil {
-		return stored, nil
+	if err != nil || s.encryption == nil {
+		return part{stored, s.Length, n.dialer}, err
 	}
 	// Name nodes before Hadoop 2.8 do not name their key server.
 	keyProvider = cmp.Or(keyProvider, n.site("hadoop.security.key.provider.path"),
 		n.site("dfs.encryption.key.provider.uri"))
-	return n.keys.decrypt(strings.TrimSpace(keyProvider), s.encryption, stored, offset)
+	body, err := n.keys.decrypt(strings.TrimSpace(keyProvider), s.encryption, stored, offset)
+	return part{body, s.Length, n.dialer}, err
 }
 
 // open returns a reader of the first s.Length bytes, which needs only the data nodes.

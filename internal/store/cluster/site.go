@@ -32,13 +32,7 @@ func (s Site) nameService(authority string) string {
 
 // nameNodes returns the addresses that u stands for: one, or several for an HA name service.
 func (s Site) nameNodes(u URL) ([]string, error) {
-	key, port := "dfs.namenode.rpc-address", "8020"
-	switch u.Scheme {
-	case schemeWeb:
-		key, port = "dfs.namenode.http-address", "9870"
-	case schemeTLS:
-		key, port = "dfs.namenode.https-address", "9871"
-	}
+	key, port := protocols[u.Scheme].addressKey, protocols[u.Scheme].port
 	service := s.nameService(u.Authority)
 	if service == "" {
 		return []string{withPort(u.Authority, port)}, nil
@@ -73,7 +67,7 @@ func (s Site) nameNodes(u URL) ([]string, error) {
 
 func withPort(address, port string) string {
 	if _, _, err := net.SplitHostPort(address); err != nil {
-		return address + ":" + port
+		return net.JoinHostPort(strings.Trim(address, "[]"), port)
 	}
 	return address
 }

@@ -71,11 +71,7 @@ func loadTokens(name string) (credentials *hdfs.Credentials, err error) {
 // fetchCommand returns the command that writes a token for u. Without --webservice, it writes one
 // that is good only for hdfs://.
 func fetchCommand(u URL) string {
-	scheme := "http://"
-	if u.Scheme == schemeTLS {
-		scheme = "https://"
-	}
-	return "hdfs fetchdt --webservice " + scheme + u.Authority + " FILE"
+	return "hdfs fetchdt --webservice " + protocols[u.Scheme].web + "://" + u.Authority + " FILE"
 }
 
 // sameService allows for Hadoop's habit of recording a host by its IP address.

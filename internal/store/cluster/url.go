@@ -18,6 +18,13 @@ const (
 	schemeTLS = "swebhdfs"
 )
 
+// protocols has a row for each scheme.
+var protocols = map[string]struct{ addressKey, port, web string }{
+	schemeRPC: {"dfs.namenode.rpc-address", "8020", ""},
+	schemeWeb: {"dfs.namenode.http-address", "9870", "http"},
+	schemeTLS: {"dfs.namenode.https-address", "9871", "https"},
+}
+
 // A URL names a file as Hadoop prints it. The path is not percent-encoded, so "%", "?" and "#"
 // stand for themselves.
 type URL struct {
@@ -32,7 +39,11 @@ type URL struct {
 func Parse(raw string) (URL, error) {
 	scheme, rest, _ := strings.Cut(raw, ":")
 	u := URL{Scheme: strings.ToLower(scheme)}
-	rest, rawQuery := cutQuery(rest)
+	var rawQuery string
+	webQuery := regexp.MustCompile(`(?is)\?((?:[^?/]*&)?(?:delegation|user\.name|op)=.*)`)
+	if m := webQuery.FindStringSubmatchIndex(rest); m != nil {
+		rest, rawQuery = rest[:m[0]], rest[m[2]:]
+	}
 	query, err := url.ParseQuery(rawQuery)
 	if err != nil {
 		return URL{}, errors.New(`the URL's query, after "?", is malformed`)
@@ -49,14 +60,6 @@ func Parse(raw string) (URL, error) {
 
 // Root returns what precedes the path: "hdfs://nn1:8020".
 func (u URL) Root() string { return u.Scheme + "://" + u.Authority }
-
-func cutQuery(s string) (before, query string) {
-	webQuery := regexp.MustCompile(`(?is)\?((?:[^?/]*&)?(?:delegation|user\.name|op)=.*)`)
-	if m := webQuery.FindStringSubmatchIndex(s); m != nil {
-		return s[:m[0]], s[m[2]:]
-	}
-	return s, ""
-}
 
 // hidden stands where a token was.
 const hidden = "REDACTED"

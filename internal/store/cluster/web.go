@@ -42,13 +42,9 @@ const maxAnswer = 1 << 30
 
 func webNodes(d dialer, addresses []string, scheme string, as identity) []nameNode {
 	s := &webSession{
-		dialer: d, scheme: "http", as: as, lookups: make(chan struct{}, maxLookups), unreachable: map[string]bool{},
+		dialer: d, scheme: protocols[scheme].web, as: as, transport: d.newTransport(),
+		lookups: make(chan struct{}, maxLookups), unreachable: map[string]bool{},
 	}
-	if scheme == schemeTLS {
-		s.scheme = "https"
-	}
-	// Like Hadoop's client, this one takes no proxy from the environment.
-	s.transport = &http.Transport{DialContext: d.dial, MaxIdleConnsPerHost: 32, IdleConnTimeout: d.timeout / 2}
 	var nodes []nameNode
 	for _, address := range addresses {
 		nodes = append(nodes, webNode{s, address})
@@ -70,13 +66,7 @@ type fileStatus struct {
 
 func (f fileStatus) status() *status {
 	permission, _ := strconv.ParseUint(f.Permission, 8, 32)
-	mode := fs.FileMode(permission).Perm()
-	switch f.Type {
-	case "DIRECTORY":
-		mode |= fs.ModeDir
-	case "SYMLINK":
-		mode |= fs.ModeSymlink
-	}
+	mode := fileTypes[f.Type] | fs.FileMode(permission).Perm()
 	return &status{
 		Info: backend.Info{
 			Base: f.PathSuffix, User: f.Owner, Length: f.Length, FileMode: mode, Modified: time.UnixMilli(f.ModificationTime),
@@ -105,19 +95,11 @@ type page struct {
 	FileStatuses *struct{ FileStatus []fileStatus }
 }
 
-func (n webNode) list(name string, located bool) ([]*status, error) {
-	listing, err := n.listPages(name)
-	if err == nil && located {
-		err = n.locateAll(name, listing)
-	}
-	return listing, err
-}
-
 // startAfter must be in lower case. If a parameter's name is not, the name node decodes the values
 // twice, and so starts a page at the wrong place after a name such as "00%3A30".
 const startAfter = "startafter"
 
-func (n webNode) listPages(name string) ([]*status, error) {
+func (n webNode) list(name string, located bool) ([]*status, error) {
 	var listing []*status
 	for query := (url.Values{"op": {"LISTSTATUS_BATCH"}}); ; {
 		var answer struct {
@@ -150,7 +132,10 @@ func (n webNode) listPages(name string) ([]*status, error) {
 			listing, last = append(listing, f.status()), f.PathSuffix
 		}
 		if answer.DirectoryListing.Remaining == 0 {
-			return listing, nil
+			if located {
+				err = n.locateAll(name, listing)
+			}
+			return listing, err
 		}
 		if last == query.Get(startAfter) {
 			return nil, notWebHDFS("the same page of a listing twice")

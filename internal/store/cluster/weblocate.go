@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"net/url"
@@ -8,7 +9,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"splittool/internal/hadoop"
 	"splittool/internal/store/backend"
@@ -21,24 +21,22 @@ const maxLookups = 16
 // for each file that is not empty, as it does in Hadoop's client.
 func (n webNode) locateAll(dir string, listing []*status) error {
 	var calls sync.WaitGroup
-	var firstError atomic.Pointer[error]
+	failed, fail := context.WithCancelCause(context.Background()) // keeps the first error
+	defer fail(nil)
 	for _, s := range listing {
-		if firstError.Load() != nil {
+		if failed.Err() != nil {
 			break
 		}
 		n.lookups <- struct{}{}
 		calls.Go(func() {
 			defer func() { <-n.lookups }()
 			if err := n.locate(path.Join(dir, s.Base), s); err != nil {
-				firstError.CompareAndSwap(nil, &err)
+				fail(err)
 			}
 		})
 	}
 	calls.Wait()
-	if err := firstError.Load(); err != nil {
-		return *err
-	}
-	return nil
+	return context.Cause(failed)
 }
 
 // blockLocations is the answer to either of the two operations that give a file's blocks.
@@ -52,6 +50,8 @@ type blockLocations struct {
 		}
 	}
 	LocatedBlocks *struct { // for GET_BLOCK_LOCATIONS
+		Length int64 `json:"fileLength"`
+		Open   bool  `json:"isUnderConstruction"`
 		Blocks []struct {
 			Offset int64 `json:"startOffset"`
 			Block  struct {

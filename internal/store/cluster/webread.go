@@ -16,12 +16,7 @@ import (
 func (s *status) lastListed() int64 { return max(s.listed-1, 0) }
 
 func (n webNode) length(name string, s *status) (int64, error) {
-	var answer struct {
-		LocatedBlocks *struct {
-			Length int64 `json:"fileLength"`
-			Open   bool  `json:"isUnderConstruction"`
-		}
-	}
+	var answer blockLocations
 	// A closed file needs no data node. Not every gateway can tell, and any other error comes again below.
 	err := n.getJSON(name, url.Values{"op": {"GET_BLOCK_LOCATIONS"}, "offset": {"0"}, "length": {"1"}}, &answer)
 	if err == nil && answer.LocatedBlocks != nil && !answer.LocatedBlocks.Open {
@@ -51,7 +46,7 @@ func (n webNode) read(name string, s *status, offset, end int64) (part, error) {
 		_ = resp.Body.Close()
 		return part{}, n.explainDataNode(err)
 	}
-	return part{resp.Body, end}, nil
+	return part{resp.Body, end, n.dialer}, nil
 }
 
 // open returns an answer whose body is the file from offset on. The query may limit its length.
@@ -85,7 +80,7 @@ func (n webNode) open(name string, offset int64, query url.Values) (*http.Respon
 // readDataNode follows a name node's redirect, which carries the credentials in its query.
 func (n webNode) readDataNode(location *url.URL) (*http.Response, error) {
 	n.adoptToken(location.Query().Get("delegation"))
-	resp, err := n.send(location, "")
+	resp, err := n.transport.RoundTrip(n.request(location))
 	if err != nil {
 		// The name node would go on choosing a dead data node until it misses its heartbeats.
 		if op, ok := errors.AsType[*net.OpError](err); ok && op.Op == "dial" && op.Addr != nil {

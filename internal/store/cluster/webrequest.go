@@ -23,11 +23,11 @@ func (n webNode) get(name string, query url.Values) (*http.Response, error) {
 			Scheme: n.scheme, Host: n.address, RawQuery: escapeQuery(query, as),
 			Path: "/webhdfs/v1" + name, RawPath: "/webhdfs/v1" + escapePath(name),
 		}
-		authorization, err := as.negotiate(target.Hostname())
-		if err != nil {
+		req := n.request(target)
+		if err := as.negotiate(req); err != nil {
 			return nil, err
 		}
-		resp, err := n.send(target, authorization)
+		resp, err := n.transport.RoundTrip(req)
 		switch {
 		case err != nil:
 			return nil, redact(n.explain(err), target)
@@ -43,12 +43,9 @@ func (n webNode) get(name string, query url.Values) (*http.Response, error) {
 	}
 }
 
-func (s *webSession) send(target *url.URL, authorization string) (*http.Response, error) {
+func (s *webSession) request(target *url.URL) *http.Request {
 	req := &http.Request{Method: http.MethodGet, URL: target, Header: http.Header{"User-Agent": {"splittool"}}}
-	if authorization != "" {
-		req.Header.Set("Authorization", authorization)
-	}
-	return s.transport.RoundTrip(req.WithContext(s.ctx))
+	return req.WithContext(s.ctx)
 }
 
 func asksForKerberos(resp *http.Response) bool {
@@ -100,7 +97,7 @@ func escapeQuery(query url.Values, as identity) string {
 // errBadRequest is the kind of an operation that the server does not know.
 var errBadRequest = errors.New("bad request")
 
-// A remoteException is how Hadoop's web servers report an error.
+// A remoteException is how Hadoop's servers report an error.
 type remoteException struct {
 	Exception string `json:"exception"`
 	Message   string `json:"message"`

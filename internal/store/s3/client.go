@@ -19,21 +19,13 @@ type client struct {
 	options minio.Options
 }
 
-// client returns the one for the bucket's region, as far as that is known.
-func (f *FS) client() (*client, error) {
-	if err := f.connected(); err != nil {
-		return nil, unavailable("%v", err)
-	}
-	return f.current.Load(), nil
-}
-
 func (f *FS) connect() error {
 	caBundle := cmp.Or(os.Getenv("AWS_CA_BUNDLE"), f.settings.aws("ca_bundle"))
-	forKeys, keysErr := newTransport(f.timeout, caBundle)
-	forData, dataErr := newTransport(f.timeout, caBundle)
-	if err := cmp.Or(keysErr, dataErr); err != nil {
+	forKeys, err := newTransport(f.timeout, caBundle)
+	if err != nil {
 		return err
 	}
+	forData := &transport{Transport: forKeys.Clone()}
 	context.AfterFunc(f.ctx, forKeys.CloseIdleConnections)
 	context.AfterFunc(f.ctx, forData.CloseIdleConnections)
 	if f.server.proxy != nil {
@@ -66,10 +58,10 @@ func (f *FS) use(options minio.Options) error {
 
 // inRegion asks once more if the server refuses the request and names another region.
 func inRegion[T any](f *FS, ask func(*client) (T, error)) (answer T, err error) {
-	c, err := f.client()
-	if err != nil {
-		return answer, err
+	if err := f.connected(); err != nil {
+		return answer, unavailable("%v", err)
 	}
+	c := f.current.Load()
 	answer, err = ask(c)
 	reply, _ := errors.AsType[minio.ErrorResponse](err)
 	if reply.Region == "" || reply.Region == c.options.Region || reply.StatusCode == http.StatusNotFound {

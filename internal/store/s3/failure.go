@@ -112,9 +112,3 @@ func isTimeout(err error) bool {
 	netErr, ok := errors.AsType[net.Error](err)
 	return ok && netErr.Timeout()
 }
-
-// statusOf returns the HTTP status of a reply that is an error, or 0.
-func statusOf(err error) int {
-	reply, _ := errors.AsType[minio.ErrorResponse](err)
-	return reply.StatusCode
-}

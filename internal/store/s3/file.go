@@ -16,9 +16,9 @@ type source struct {
 }
 
 func (s source) Fetch(offset, end int64) (io.ReadCloser, int64, error) {
-	client, err := s.fsys.client()
+	client := s.fsys.current.Load() // Open has connected, and found the region
 	var options minio.GetObjectOptions
-	if err := cmp.Or(err, options.SetRange(offset, end-1)); err != nil {
+	if err := options.SetRange(offset, end-1); err != nil {
 		return nil, 0, err
 	}
 	if s.etag != "" {

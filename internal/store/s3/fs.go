@@ -5,11 +5,11 @@ package s3
 
 import (
 	"context"
+	"errors"
 	"io/fs"
 	"iter"
 	"net/http"
 	"path"
-	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -88,8 +88,8 @@ func (f *FS) statWith(client *client, name string) (*object, error) {
 		return newObject(path.Base(key), head), nil
 	}
 	// A reply to HEAD has no text. A listing tells a directory from a missing bucket or wrong keys.
-	status := statusOf(headErr)
-	if status == 0 || status >= http.StatusInternalServerError {
+	reply, _ := errors.AsType[minio.ErrorResponse](headErr)
+	if reply.StatusCode == 0 || reply.StatusCode >= http.StatusInternalServerError {
 		return nil, headErr
 	}
 	below, err := f.firstKey(client, key+"/")
@@ -98,7 +98,7 @@ func (f *FS) statWith(client *client, name string) (*object, error) {
 		return nil, err
 	case below != "":
 		return newDir(path.Base(key)), nil
-	case status == http.StatusForbidden:
+	case reply.StatusCode == http.StatusForbidden:
 		// A user who may list only some prefixes is denied a missing file too.
 		first, err := f.firstKey(client, key)
 		if err == nil && first != key {
@@ -125,7 +125,7 @@ func (f *FS) firstKey(client *client, prefix string) (string, error) {
 // ReadDir lists a directory in order of name.
 func (f *FS) ReadDir(name string) ([]fs.DirEntry, error) {
 	entries, err := f.ReadDirAsHadoop(name)
-	sortByName(entries)
+	backend.SortByName(entries)
 	return entries, err
 }
 
@@ -137,13 +137,9 @@ func (f *FS) ReadDirAsHadoop(name string) ([]fs.DirEntry, error) {
 		return nil, f.failed("open", name, err)
 	}
 	if isS3N(f.url.Scheme, f.settings.site) {
-		sortByName(entries)
+		backend.SortByName(entries)
 	}
 	return entries, nil
-}
-
-func sortByName(entries []fs.DirEntry) {
-	slices.SortStableFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
 }
 
 func (f *FS) readDir(client *client, dir string) ([]fs.DirEntry, error) {
@@ -165,24 +161,20 @@ func (f *FS) readDir(client *client, dir string) ([]fs.DirEntry, error) {
 	if err := f.ctx.Err(); err != nil {
 		return nil, err // the library ends a cancelled listing as if it were whole
 	}
-	if entries == nil {
-		return nil, f.mustBeDir(dir)
+	if entries != nil {
+		return entries, nil
 	}
-	return entries, nil
+	info, err := f.stat(dir)
+	if err == nil && !info.IsDir() {
+		err = errNotDirectory
+	}
+	return nil, err
 }
 
 // isFileName is false for the markers of directories, and for names that no path can reach.
 func isFileName(name string) bool {
 	return name != "" && name != "." && name != ".." && !strings.Contains(name, "/") &&
 		!strings.HasSuffix(name, "_$folder$")
-}
-
-func (f *FS) mustBeDir(name string) error {
-	info, err := f.stat(name)
-	if err == nil && !info.IsDir() {
-		return errNotDirectory
-	}
-	return err
 }
 
 // Open opens a file, which also implements [io.ReaderAt] and [io.Seeker].

@@ -16,14 +16,13 @@ import (
 
 // A transport gives up on a server that is silent for too long, and then does not wait for it again.
 type transport struct {
-	http.Transport
+	*http.Transport
 	silent atomic.Bool
 }
 
 // newTransport trusts the certificates in the file caBundle, or the system's if that is "".
 func newTransport(timeout time.Duration, caBundle string) (*transport, error) {
-	t := new(transport)
-	t.Proxy = http.ProxyFromEnvironment
+	t := &transport{Transport: &http.Transport{Proxy: http.ProxyFromEnvironment}}
 	t.DisableCompression = true // a file stored with Content-Encoding: gzip must arrive as it is
 	t.MaxIdleConnsPerHost = 16
 	t.DialContext = func(ctx context.Context, network, address string) (net.Conn, error) {

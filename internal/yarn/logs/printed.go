@@ -42,7 +42,7 @@ func (w *walker) printed(in io.Reader) error {
 		case "LogContents", "Log Contents":
 			if started {
 				log := &printedLog{text: text, ending: []byte("End of LogType:" + name), left: length}
-				err = w.printedLog(container, name, ours, log)
+				err = w.readLog(container, name, ours, log)
 			}
 		}
 		switch {
@@ -56,17 +56,6 @@ func (w *walker) printed(in io.Reader) error {
 			return err
 		}
 	}
-}
-
-// printedLog reads one log to its end.
-func (w *walker) printedLog(container, name string, ours bool, log *printedLog) error {
-	if ours && w.visitor.Wants(name) {
-		if err := w.visit(container, name, log); err != nil {
-			return err
-		}
-	}
-	_, err := io.Copy(io.Discard, log)
-	return err
 }
 
 // A printout gives text line by line, and a long line in pieces.

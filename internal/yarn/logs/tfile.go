@@ -35,11 +35,6 @@ const (
 	metaStart     = "\x00\x01\x00\x00" // the version in the first meta block; no entry starts so
 )
 
-// A formatError is damage, at the place that reading has reached.
-type formatError struct{ expected, found string }
-
-func (e *formatError) Error() string { return "expected " + e.expected + ", found " + e.found }
-
 // tfile reads an aggregated log. in is at the start of file.
 func (w *walker) tfile(file fs.File, in *bufio.Reader) error {
 	end, compression := readTFileIndex(file)
@@ -71,15 +66,16 @@ func (w *walker) tfile(file fs.File, in *bufio.Reader) error {
 	case err == errEndOfEntries:
 		err = nil
 	case err == nil && !hasIndex:
-		err = &formatError{"more logs or the file's index", "the end of the file"}
+		err = &Error{Expected: "more logs or the file's index", Found: "the end of the file"}
 	}
 	return damageAt(offset(), err)
 }
 
 // damageAt turns err into an [*Error], unless it is a failure to read the file.
 func damageAt(offset int64, err error) error {
-	if bad, ok := errors.AsType[*formatError](err); ok {
-		return &Error{Offset: offset, Expected: bad.expected, Found: bad.found}
+	if bad, ok := errors.AsType[*Error](err); ok {
+		bad.Offset = offset
+		return bad
 	}
 	if err == io.EOF || err == io.ErrUnexpectedEOF {
 		return &Error{Offset: offset, Expected: "the rest of a container's logs", Found: "the end of the data"}
@@ -173,13 +169,13 @@ func (t *tfileReader) entries(in *bufio.Reader) error {
 			return err
 		}
 		if len(key) < 2 || int(binary.BigEndian.Uint16(key)) != len(key)-2 {
-			return &formatError{"a container's id", "other bytes"}
+			return &Error{Expected: "a container's id", Found: "other bytes"}
 		}
 		value := &chunkReader{in: in}
 		if container := string(key[2:]); t.meet(container) {
 			err = t.logs(container, value)
 		} else {
-			err = value.skip(math.MaxInt64)
+			_, err = io.Copy(io.Discard, value)
 		}
 		if err != nil && err != errEndOfValue {
 			return err
@@ -195,7 +191,7 @@ func (t *tfileReader) logs(container string, value *chunkReader) error {
 		}
 		err := t.log(container, value)
 		if err == errEndOfValue {
-			return &formatError{"the rest of a log", "the end of its container's logs"}
+			return &Error{Expected: "the rest of a log", Found: "the end of its container's logs"}
 		}
 		if err != nil {
 			return err
@@ -214,15 +210,10 @@ func (t *tfileReader) log(container string, value *chunkReader) error {
 	}
 	length, err := strconv.ParseUint(digits, 10, 63)
 	if err != nil {
-		return &formatError{"the length of a log", "other bytes"}
+		return &Error{Expected: "the length of a log", Found: "other bytes"}
 	}
-	log := &io.LimitedReader{R: value, N: int64(length)}
-	if t.visitor.Wants(name) {
-		if err := t.visit(container, name, log); err != nil {
-			return err
-		}
-	}
-	return value.skip(log.N)
+	log := io.LimitReader(value, int64(length))
+	return t.readLog(container, name, true, log)
 }
 
 // errEndOfValue differs from io.EOF so that a log which is shorter than its length is noticed.
@@ -246,7 +237,7 @@ func (c *chunkReader) fill() error {
 			return err
 		}
 		if n < -math.MaxInt32 || n > math.MaxInt32 {
-			return &formatError{"the length of a chunk", strconv.FormatInt(n, 10)}
+			return &Error{Expected: "the length of a chunk", Found: strconv.FormatInt(n, 10)}
 		}
 		c.left, c.last = max(n, -n), n >= 0
 	}
@@ -260,21 +251,6 @@ func (c *chunkReader) Read(p []byte) (int, error) {
 	n, err := c.in.Read(p[:min(int64(len(p)), c.left)])
 	c.left -= int64(n)
 	return n, noEOF(err)
-}
-
-func (c *chunkReader) skip(length int64) error {
-	for length > 0 {
-		if err := c.fill(); err != nil {
-			return err
-		}
-		n, err := c.in.Discard(int(min(length, c.left)))
-		if err != nil {
-			return noEOF(err)
-		}
-		c.left -= int64(n)
-		length -= int64(n)
-	}
-	return nil
 }
 
 func noEOF(err error) error {
@@ -319,7 +295,7 @@ func readBytes(in *bufio.Reader) ([]byte, error) {
 		return nil, err
 	}
 	if length < 0 || length > maxKey {
-		return nil, &formatError{"the length of a key", strconv.FormatInt(length, 10)}
+		return nil, &Error{Expected: "the length of a key", Found: strconv.FormatInt(length, 10)}
 	}
 	data := make([]byte, length)
 	_, err = io.ReadFull(in, data)

@@ -138,6 +138,17 @@ func (w *walker) visit(container, name string, log io.Reader) error {
 	return nil
 }
 
+// readLog reads one log to its end, and visits it if it is ours and wanted.
+func (w *walker) readLog(container, name string, ours bool, log io.Reader) error {
+	if ours && w.visitor.Wants(name) {
+		if err := w.visit(container, name, log); err != nil {
+			return err
+		}
+	}
+	_, err := io.Copy(io.Discard, log)
+	return err
+}
+
 // A stickyReader keeps its first error.
 type stickyReader struct {
 	in  io.Reader
