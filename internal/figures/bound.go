@@ -1,7 +1,6 @@
 package figures
 
 import (
-	"strconv"
 	"strings"
 	"time"
 
@@ -61,10 +60,4 @@ func (b Bound) Time() (time.Time, bool) {
 		}
 	}
 	return time.Time{}, false
-}
-
-// Number returns the bound as a number, if it is one.
-func (b Bound) Number() (float64, bool) {
-	n, err := strconv.ParseFloat(b.Value, 64)
-	return n, err == nil && !b.Quoted
 }

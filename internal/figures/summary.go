@@ -37,6 +37,8 @@ type Summary struct {
 	LogBytes int64     `json:"-"` // in Hudi's log files, which no length counts
 	Repeated Repeated  `json:"-"`
 	Damaged  bool      `json:"-"` // the figures are of the splits before the damage
+
+	unit string // the one that says most, of those met so far
 }
 
 // A Large is one of the largest splits.
@@ -50,138 +52,117 @@ type Large struct {
 	FromStart bool `json:"-"`
 }
 
-type collector struct {
-	Summary
-	units  []uint8 // the place in byUnit of each split, from 1; 0 if it has no size
-	byUnit []*population
-}
-
-// A population is the splits that are measured in one unit.
-type population struct {
-	unit    string
-	largest []Large
-}
-
 // Of sums up splits. With an error, it also gives the figures of the splits before it.
 func Of(src format.Source) (*Summary, error) {
 	header, err := src.Header()
-	c := &collector{Summary: Summary{Contents: new(Contents)}}
-	c.Contents.Layouts = header.Classes
-	c.reserve(header.Count)
+	s := &Summary{Contents: new(Contents)}
+	s.Contents.Layouts = header.Classes
+	// A count is only a claim, but room that is never touched takes no real memory.
+	room := max(min(header.Count, 1<<20), 0)
+	s.Lengths = make([]int64, 0, room)
+	s.Contents.Reserve(room)
+	s.Contents.Hosts.Reserve(room)
 	if err == nil {
-		err = format.Each(src, c.add)
+		err = format.Each(src, s.add)
 	}
-	c.Contents.Finish()
-	c.finish(header)
-	c.Damaged = err != nil
-	return &c.Summary, err
+	s.Contents.Finish()
+	s.finish(header)
+	s.Damaged = err != nil
+	return s, err
 }
 
-// reserve makes room at once. A count is only a claim, but room that is never touched takes no real memory.
-func (c *collector) reserve(count int) {
-	const most = 1 << 20
-	count = max(min(count, most), 0)
-	c.Lengths, c.units = make([]int64, 0, count), make([]uint8, 0, count)
-	c.Contents.Reserve(count)
-	c.Contents.Hosts.Reserve(count)
-}
-
-func (c *collector) add(s *format.Split) error {
-	ranges := len(c.Contents.Spans)
-	bytes := c.Contents.Add(s.Index, s)
-	size, unit := max(s.InputLength, 0), cmp.Or(string(s.Counts()), UnknownUnit)
+func (s *Summary) add(split *format.Split) error {
+	ranges := len(s.Contents.Spans)
+	bytes := s.Contents.Add(split.Index, split)
+	size, unit := max(split.InputLength, 0), cmp.Or(string(split.Counts()), UnknownUnit)
 	switch {
-	case len(c.Contents.Spans) > ranges || len(s.Inputs) == 0 && s.Unit == format.ByteUnit:
+	case len(s.Contents.Spans) > ranges || len(split.Inputs) == 0 && split.Unit == format.ByteUnit:
 		size, unit = bytes, Bytes
-	case !s.HasLength || len(s.Inputs) > 0 || s.Counts() == format.CountsNothing:
+	case !split.HasLength || len(split.Inputs) > 0 || split.Counts() == format.CountsNothing:
 		unit = ""
 	}
-	c.addSize(s, size, unit)
-	c.Contents.Hosts.Add(s.Locations)
-	c.Repeated.add(s)
-	if len(s.Inputs) > 0 && c.Contents.Class(s.Class).Engine() == format.Hudi {
-		for _, log := range fields.Files(s) {
-			c.LogBytes = hadoop.Sum(c.LogBytes, log.Length)
+	s.addSize(split, size, unit)
+	s.Contents.Hosts.Add(split.Locations)
+	s.Repeated.add(split)
+	if len(split.Inputs) > 0 && s.Contents.Class(split.Class).Engine() == format.Hudi {
+		for _, log := range fields.Files(split) {
+			s.LogBytes = hadoop.Sum(s.LogBytes, log.Length)
 		}
 	}
 	return nil
 }
 
-func (c *collector) addSize(s *format.Split, size int64, unit string) {
-	at := slices.IndexFunc(c.byUnit, func(p *population) bool { return p.unit == unit })
-	if at < 0 && unit != "" {
-		at = len(c.byUnit)
-		c.byUnit = append(c.byUnit, &population{unit: unit})
+// addSize keeps the sizes in one unit: bytes, or else the first that is known.
+func (s *Summary) addSize(split *format.Split, size int64, unit string) {
+	if unit != s.unit && unit != "" && (unit == Bytes || s.unit == "" || s.unit == UnknownUnit) {
+		s.unit, s.Largest = unit, nil
+		for i := range s.Lengths {
+			s.Lengths[i] = -1
+		}
 	}
-	c.Lengths, c.units = append(c.Lengths, size), append(c.units, uint8(at+1))
-	if at >= 0 {
-		c.byUnit[at].rank(s, size)
+	if unit == "" || unit != s.unit {
+		s.Lengths = append(s.Lengths, -1)
+		return
 	}
+	s.Lengths = append(s.Lengths, size)
+	s.rank(split, size)
 }
 
 // rank keeps a split if it is among the largest.
-func (p *population) rank(s *format.Split, size int64) {
-	at := len(p.largest)
-	for at > 0 && p.largest[at-1].Size < size {
+func (s *Summary) rank(split *format.Split, size int64) {
+	at := len(s.Largest)
+	for at > 0 && s.Largest[at-1].Size < size {
 		at--
 	}
 	if at == listed {
 		return
 	}
-	large := Large{Index: s.Index, Size: size, Ranges: len(s.Inputs)}
-	if len(s.Inputs) > 0 {
-		in := slices.MaxFunc(s.Inputs, func(a, b format.Range) int { return cmp.Compare(a.Length, b.Length) })
+	large := Large{Index: split.Index, Size: size, Ranges: len(split.Inputs)}
+	if len(split.Inputs) > 0 {
+		in := slices.MaxFunc(split.Inputs, func(a, b format.Range) int { return cmp.Compare(a.Length, b.Length) })
 		large.Path, large.FromStart = strings.Clone(in.Path), in.Start == 0
 	}
-	p.largest = slices.Insert(p.largest[:min(len(p.largest), listed-1)], at, large)
+	s.Largest = slices.Insert(s.Largest[:min(len(s.Largest), listed-1)], at, large)
 }
 
-// mainUnit returns the place in byUnit of the unit that says most: bytes, or else one that is known. It may be -1.
-func (c *collector) mainUnit() int {
-	for _, wanted := range []func(*population) bool{
-		func(p *population) bool { return p.unit == Bytes },
-		func(p *population) bool { return p.unit != UnknownUnit },
-	} {
-		if at := slices.IndexFunc(c.byUnit, wanted); at >= 0 {
-			return at
-		}
-	}
-	return len(c.byUnit) - 1
-}
-
-func (c *collector) finish(h format.Header) {
-	dirs := c.Contents.Dirs.BySplits()
-	c.Splits, c.Directories, c.Classes = c.Contents.Splits, dirs[:min(len(dirs), listed)], c.Contents.Classes.BySplits()
+func (s *Summary) finish(h format.Header) {
+	dirs := s.Contents.Dirs.BySplits()
+	s.Splits, s.Directories, s.Classes = s.Contents.Splits, dirs[:min(len(dirs), listed)], s.Contents.Classes.BySplits()
 	if h.HasSplit {
-		c.Files = new(c.Contents.Paths())
+		s.Files = new(s.Contents.Paths())
 	}
-	main := c.mainUnit()
-	sizes := make([]int64, 0, len(c.Lengths))
-	for i, size := range c.Lengths {
-		if main >= 0 && int(c.units[i]) == main+1 {
-			sizes = append(sizes, size)
-		} else {
-			c.Lengths[i] = -1
+	if s.unit != "" {
+		s.Sizes = describe(slices.DeleteFunc(slices.Clone(s.Lengths), func(size int64) bool { return size < 0 }), s.unit)
+	}
+	if s.Splits == 0 {
+		s.InputBytes = new(int64(0))
+	} else if s.unit == Bytes {
+		s.InputBytes = &s.Sizes.Total
+	}
+	if without := s.tallyHosts(); h.HasEntries() {
+		s.NoHost = &without
+	}
+}
+
+// tallyHosts puts the hosts with most bytes first. It returns how many splits have no host.
+func (s *Summary) tallyHosts() (without int) {
+	var tally Tally
+	var hosts []string
+	for split, bytes := range s.Lengths {
+		if s.InputBytes == nil {
+			bytes = 0
+		}
+		hosts = slices.DeleteFunc(s.Contents.Hosts.Append(hosts[:0], split), func(host string) bool { return host == "" })
+		for _, host := range hosts {
+			tally.Add(host, split, bytes)
+		}
+		if len(hosts) == 0 {
+			without++
 		}
 	}
-	if main >= 0 {
-		c.Sizes, c.Largest = describe(sizes, c.byUnit[main].unit), c.byUnit[main].largest
-	}
-	if c.Splits == 0 {
-		c.InputBytes = new(int64(0))
-	} else if main >= 0 && c.Sizes.Unit == Bytes {
-		c.InputBytes = &c.Sizes.Total
-	}
-	hosts, noHost := c.Contents.Hosts.Tally(func(split int) int64 {
-		if c.InputBytes == nil {
-			return 0
-		}
-		return c.Lengths[split]
-	})
-	c.Hosts = hosts.ByBytes()
-	if h.HasEntries() {
-		c.NoHost = &noHost
-	}
+	s.Hosts = tally.BySplits()
+	slices.SortStableFunc(s.Hosts, func(a, b *Count) int { return cmp.Compare(b.Bytes, a.Bytes) })
+	return without
 }
 
 // CountBelow returns how many splits are smaller than a size.

@@ -62,10 +62,3 @@ func (t *Tally) BySplits() []*Count {
 		return cmp.Or(b.Splits-a.Splits, cmp.Compare(b.Bytes, a.Bytes), strings.Compare(a.Name, b.Name))
 	})
 }
-
-// ByBytes returns the counts, those with most bytes first.
-func (t *Tally) ByBytes() []*Count {
-	counts := t.BySplits()
-	slices.SortStableFunc(counts, func(a, b *Count) int { return cmp.Compare(b.Bytes, a.Bytes) })
-	return counts
-}

@@ -71,16 +71,15 @@ func ParentsFirst(roots []*RDD, follow func(child *RDD, d Dep) bool) ([]*RDD, er
 	done := map[*RDD]bool{} // false while its parents are being visited
 	var visit func(r *RDD) error
 	visit = func(r *RDD) error {
+		if done[r] {
+			return nil
+		}
 		done[r] = false
 		for _, d := range r.Deps {
 			if !follow(r, d) {
 				continue
 			}
-			finished, seen := done[d.Parent]
-			if finished {
-				continue
-			}
-			if seen {
+			if finished, seen := done[d.Parent]; seen && !finished {
 				return Invalid("cycle: RDD %d depends on itself, through its parent RDD %d", r.ID, d.Parent.ID)
 			}
 			if err := visit(d.Parent); err != nil {
@@ -92,10 +91,8 @@ func ParentsFirst(roots []*RDD, follow func(child *RDD, d Dep) bool) ([]*RDD, er
 		return nil
 	}
 	for _, r := range roots {
-		if !done[r] {
-			if err := visit(r); err != nil {
-				return nil, err
-			}
+		if err := visit(r); err != nil {
+			return nil, err
 		}
 	}
 	return order, nil

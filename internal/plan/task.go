@@ -12,14 +12,11 @@ type Task struct {
 // It is a function because a million tasks need not be in memory. A stage without tasks has nil.
 type Tasks func(use func(Task) error) error
 
-// TasksOf returns the tasks in list.
-func TasksOf(list []Task) Tasks {
-	if len(list) == 0 {
-		return nil
-	}
-	return func(use func(Task) error) error {
-		for _, t := range list {
-			if err := use(t); err != nil {
+// Each returns a function like [Tasks] for any list. It converts each item as its turn comes.
+func Each[T, V any](list []T, convert func(T) V) func(use func(V) error) error {
+	return func(use func(V) error) error {
+		for _, item := range list {
+			if err := use(convert(item)); err != nil {
 				return err
 			}
 		}

@@ -121,8 +121,10 @@ func (c *Client) Combine(size int64) map[string]string {
 	if c.Rule == Combined {
 		return set
 	}
-	combining, ok := c.Combining()
-	if !ok {
+	// It must hand a mapper the same records, and no combining format turns keys and values into text.
+	name := map[records.Format]string{records.Text: "combine-text", records.SequenceFile: "combine-sequence"}[c.Records]
+	combining, ok := Named(name, c.OldAPI)
+	if _, stock := Lookup(c.Class); !ok || !stock || strings.Contains(c.Class, "AsText") {
 		return nil
 	}
 	set[c.formatKey()] = combining.Class

@@ -52,8 +52,6 @@ func (c Choice) setFormat(config *conf.Conf) error {
 	if !known {
 		return &UnknownFormatError{c.Format}
 	}
-	config.Set(conf.KeyNewAPI, strconv.FormatBool(!f.OldAPI))
-	key, _ := config.InputFormat()
-	config.Set(key, f.Class)
+	f.setIn(config)
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"strconv"
 	"strings"
 
 	"splittool/format"
@@ -100,11 +101,17 @@ func (c *Client) With(set map[string]string) *Client {
 	return &changed
 }
 
-func (c *Client) formatKey() string {
-	if c.OldAPI {
+func (f Format) formatKey() string {
+	if f.OldAPI {
 		return conf.KeyOldFormat
 	}
 	return conf.KeyNewFormat
+}
+
+// setIn makes f the input format of a job.
+func (f Format) setIn(config *conf.Conf) {
+	config.Set(conf.KeyNewAPI, strconv.FormatBool(!f.OldAPI))
+	config.Set(f.formatKey(), f.Class)
 }
 
 // CheckSettings returns the error that Hadoop's client meets before it lists any file.

@@ -101,8 +101,14 @@ func (c *Client) combine(files Files, emit func(Split)) error {
 	if err != nil {
 		return err
 	}
-	if limits.max > 0 && c.splittableSize(files)/limits.max > MaxSplits {
-		return &TooManyError{c.splittableSize(files) / limits.max, "split"}
+	var splittable int64
+	for file := range files {
+		if !file.IsDir && c.CanSplit(file.Path) {
+			splittable = hadoop.Sum(splittable, file.Size)
+		}
+	}
+	if limits.max > 0 && splittable/limits.max > MaxSplits {
+		return &TooManyError{splittable / limits.max, "split"}
 	}
 	cb := &combiner{combineLimits: limits, emit: emit}
 	for file := range files {
@@ -112,15 +118,6 @@ func (c *Client) combine(files Files, emit func(Split)) error {
 	cb.racks.inTurn(cb.fillFromRack, func() bool { return false })
 	cb.fillFromAnywhere()
 	return nil
-}
-
-func (c *Client) splittableSize(files Files) (total int64) {
-	for file := range files {
-		if !file.IsDir && c.CanSplit(file.Path) {
-			total = hadoop.Sum(total, file.Size)
-		}
-	}
-	return total
 }
 
 func (cb *combiner) addFile(file hadoop.FileStatus, canSplit bool) {
@@ -156,7 +153,7 @@ func (cb *combiner) addPiece(r format.Range, block hadoop.Block) {
 		rack.pieces = append(rack.pieces, p)
 	}
 	for i, host := range block.Hosts {
-		node, rack := cb.nodes.get(host), cb.racks.get(rackOf(block, i))
+		node, rack := cb.nodes.get(host), cb.racks.get(ofReplica(block.Racks, i, defaultRack))
 		node.pieces = append(node.pieces, p)
 		rack.pieces = append(rack.pieces, p)
 		if rack.name != defaultRack && !slices.Contains(rack.hosts, host) {

@@ -4,7 +4,6 @@ package rule
 
 import (
 	"strings"
-	"sync"
 
 	"splittool/internal/hadoop"
 	"splittool/internal/records"
@@ -50,25 +49,11 @@ var formats = []struct {
 	{"combine-sequence", "CombineSequenceFileInputFormat", oldLibPackage, Combined, records.SequenceFile},
 }
 
-// all returns the formats of one API.
-func all(oldAPI bool) []Format {
-	list := make([]Format, len(formats))
-	for i, f := range formats {
-		list[i] = Format{newPackage + f.name, oldAPI, f.rule, f.records}
-		if oldAPI {
-			list[i].Class = f.oldPackage + f.name
-		}
-	}
-	return list
-}
-
-var ofBothAPIs = sync.OnceValue(func() []Format { return append(all(false), all(true)...) })
-
 // Lookup returns the format of a class. It reports false for a class whose rule is not known here.
 func Lookup(class string) (Format, bool) {
-	for _, f := range ofBothAPIs() {
-		if f.Class == class {
-			return f, true
+	for _, f := range formats {
+		if pkg, ok := strings.CutSuffix(class, f.name); ok && (pkg == newPackage || pkg == f.oldPackage) {
+			return Format{class, pkg != newPackage, f.rule, f.records}, true
 		}
 	}
 	return Format{}, false
@@ -116,23 +101,12 @@ func Named(name string, oldAPI bool) (Format, bool) {
 		name = strings.NewReplacer("-", "", "_", "", " ", "").Replace(strings.ToLower(name))
 		return strings.TrimSuffix(name, "inputformat")
 	}
-	for i, f := range formats {
+	for _, f := range formats {
 		if plain(name) == plain(f.short) || plain(name) == plain(f.name) {
-			return all(oldAPI)[i], true
-		}
-	}
-	return Format{}, false
-}
-
-// Combining returns the format that hands a mapper the same records as f does, from many files in one split.
-func (f Format) Combining() (Format, bool) {
-	_, stock := Lookup(f.Class)
-	if !stock || strings.Contains(f.Class, "AsText") { // no combining format turns keys and values into text
-		return Format{}, false
-	}
-	for _, other := range all(f.OldAPI) {
-		if other.Rule == Combined && other.Records == f.Records {
-			return other, true
+			if oldAPI {
+				return Lookup(f.oldPackage + f.name)
+			}
+			return Lookup(newPackage + f.name)
 		}
 	}
 	return Format{}, false

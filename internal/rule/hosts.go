@@ -12,18 +12,12 @@ import (
 
 const defaultRack = "/default-rack"
 
-func rackOf(block hadoop.Block, replica int) string {
-	if replica < len(block.Racks) {
-		return block.Racks[replica]
+// ofReplica returns a replica's entry in one of its block's lists, which may be too short.
+func ofReplica(list []string, replica int, fallback string) string {
+	if replica < len(list) {
+		return list[replica]
 	}
-	return defaultRack
-}
-
-func addressOf(block hadoop.Block, replica int) string {
-	if replica < len(block.Addresses) {
-		return block.Addresses[replica]
-	}
-	return block.Hosts[replica]
+	return fallback
 }
 
 // hostsOf returns where a range's map prefers to run. The new API looks only at the first block.
@@ -49,8 +43,8 @@ func richestHosts(blocks []hadoop.Block, r format.Range) []string {
 	for _, block := range blocks {
 		bytes := min(block.Offset+block.Length, r.Start+r.Length) - max(block.Offset, r.Start)
 		counted := map[string]bool{}
-		for i := range block.Hosts {
-			host, rack := addressOf(block, i), rackOf(block, i)
+		for i, name := range block.Hosts {
+			host, rack := ofReplica(block.Addresses, i, name), ofReplica(block.Racks, i, defaultRack)
 			if _, seen := rackOfHost[host]; !seen {
 				hosts, rackOfHost[host] = append(hosts, host), rack
 			}

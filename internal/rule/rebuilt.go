@@ -43,13 +43,14 @@ func Rebuild(f Format, config *conf.Conf, contents *figures.Contents) (*Rebuilt,
 		p.recoverHint()
 	}
 	var err error
-	if p.Maps, p.Matches, err = p.compare(false); err != nil {
+	if p.Maps, p.Matches, err = p.compare(); err != nil {
 		return nil, err
 	}
 	// The files may have been written with another block size than the job's setting.
 	if !p.Matches && f.Rule == BySize {
-		if maps, matches, _ := p.compare(true); matches {
-			p.Maps, p.Matches, p.inferBlocks = maps, true, true
+		p.inferBlocks = true
+		if _, p.inferBlocks, _ = p.compare(); p.inferBlocks {
+			p.Maps, p.Matches = int64(contents.Splits), true
 		}
 	}
 	p.noteAssumptions()
@@ -59,7 +60,7 @@ func Rebuild(f Format, config *conf.Conf, contents *figures.Contents) (*Rebuilt,
 // hasTooManyBlocks guards memory. A range is only a claim, so a few bytes of job.split could ask for any number.
 func (p *Rebuilt) hasTooManyBlocks() bool {
 	left := int64(1<<22 + len(p.contents.Spans))
-	for file := range p.files(false, p.inferBlocks) {
+	for file := range p.files(false) {
 		if hasBlocks(file.Path) {
 			left -= file.Size / file.BlockSize
 		}
@@ -82,9 +83,7 @@ func GuessSettings(contents *figures.Contents) *conf.Conf {
 	}
 	f, _ := Named(name, class.API&format.OldAPI != 0)
 	config := conf.New()
-	config.Set(conf.KeyNewAPI, strconv.FormatBool(!f.OldAPI))
-	key, _ := config.InputFormat()
-	config.Set(key, f.Class)
+	f.setIn(config)
 	return config
 }
 
@@ -123,7 +122,7 @@ func (p *Rebuilt) recoverHint() {
 	}
 	for _, hint := range hints {
 		p.Config.Set(conf.KeyMaps, strconv.FormatInt(hint, 10))
-		if _, matches, _ := p.compare(false); matches {
+		if _, matches, _ := p.compare(); matches {
 			p.Assumed = append(p.Assumed,
 				fmt.Sprintf("the hint was %s, as job.xml no longer shows it", render.Count(hint, "map")))
 			return
@@ -133,11 +132,8 @@ func (p *Rebuilt) recoverHint() {
 }
 
 // compare computes the splits again. Sums of hashes compare their ranges in any order, with no memory.
-func (p *Rebuilt) compare(inferBlocks bool) (maps int64, matches bool, err error) {
-	files := p.files(false, inferBlocks)
-	if p.Rule == Combined {
-		files = p.Located()
-	}
+func (p *Rebuilt) compare() (maps int64, matches bool, err error) {
+	files := p.Files()
 	maps, err = p.Count(files)
 	matches = err == nil && maps == int64(p.contents.Splits)
 	if !matches || p.Rule != BySize {
@@ -160,20 +156,20 @@ func (p *Rebuilt) Files() Files {
 	if p.Rule == Combined {
 		return p.Located()
 	}
-	return p.files(false, p.inferBlocks)
+	return p.files(false)
 }
 
 // Located returns the job's files with their blocks, in the order in which HDFS lists them.
 func (p *Rebuilt) Located() Files {
 	if p.sorted == nil {
-		p.sorted = slices.SortedStableFunc(p.files(true, p.inferBlocks), func(a, b hadoop.FileStatus) int {
+		p.sorted = slices.SortedStableFunc(p.files(true), func(a, b hadoop.FileStatus) int {
 			return strings.Compare(a.Path, b.Path)
 		})
 	}
 	return slices.Values(p.sorted)
 }
 
-func (p *Rebuilt) files(withBlocks, inferBlocks bool) Files {
+func (p *Rebuilt) files(withBlocks bool) Files {
 	return func(yield func(hadoop.FileStatus) bool) {
 		// A setting is slow to read, and a job's files are nearly always on one file system.
 		var scheme string
@@ -184,7 +180,7 @@ func (p *Rebuilt) files(withBlocks, inferBlocks bool) Files {
 				scheme, blockSize = s, blockSizeOf(p.Config, file.Path)
 			}
 			file.BlockSize = blockSize
-			if first := spans[0].Length; inferBlocks && first < file.Size && first > 0 && first%(1<<20) == 0 {
+			if first := spans[0].Length; p.inferBlocks && first < file.Size && first > 0 && first%(1<<20) == 0 {
 				file.BlockSize = first
 			}
 			if p.Rule == ByLines {

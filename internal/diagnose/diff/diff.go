@@ -135,16 +135,14 @@ func (c *Comparison) compareSettings() (changes []SettingChange) {
 }
 
 func (c *Comparison) compareClasses() (changes []ClassChange) {
-	counts := map[string]ClassChange{}
 	for _, class := range c.A.classes.BySplits() {
-		counts[class.Name] = ClassChange{Class: class.Name, A: class.Splits}
+		if c.B.classes.Get(class.Name) == nil {
+			changes = append(changes, ClassChange{Class: class.Name, A: class.Splits})
+		}
 	}
 	for _, class := range c.B.classes.BySplits() {
-		counts[class.Name] = ClassChange{class.Name, counts[class.Name].A, class.Splits}
-	}
-	for _, count := range counts {
-		if count.A == 0 || count.B == 0 {
-			changes = append(changes, count)
+		if c.A.classes.Get(class.Name) == nil {
+			changes = append(changes, ClassChange{Class: class.Name, B: class.Splits})
 		}
 	}
 	slices.SortFunc(changes, func(x, y ClassChange) int {

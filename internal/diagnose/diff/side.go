@@ -160,14 +160,6 @@ func hashFields(seed maphash.Seed, fields []format.Field) (sum uint64) {
 	return sum
 }
 
-// subject says what a split reads: its first file, or its fields.
-func (side *Side) subject(subject int32) string {
-	if subject < 0 {
-		return side.descriptions[-1-subject]
-	}
-	return side.shared.path(subject)
-}
-
 // totals also sorts the spans.
 func (side *Side) totals() Totals {
 	side.spans.Sort()

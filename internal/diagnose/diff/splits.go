@@ -51,19 +51,18 @@ func (c *Comparison) compareSplits(d *Diff) {
 			}
 		})
 	}
-	// If files have changed, they explain why the splits of files have no partner.
-	unexplained := func(s split) bool { return s.subject < 0 || len(d.fileChanges) == 0 }
-	for _, s := range onlyA {
-		d.sameBytes = d.sameBytes && s.subject >= 0
-		if unexplained(s) {
-			pairs = append(pairs, pair{Removed, s.index, absent, s.subject})
+	alone := func(p pair) {
+		d.sameBytes = d.sameBytes && p.subject >= 0
+		// If files have changed, they explain why the splits of files have no partner.
+		if p.subject < 0 || len(d.fileChanges) == 0 {
+			pairs = append(pairs, p)
 		}
 	}
+	for _, s := range onlyA {
+		alone(pair{Removed, s.index, absent, s.subject})
+	}
 	for _, s := range onlyB {
-		d.sameBytes = d.sameBytes && s.subject >= 0
-		if unexplained(s) {
-			pairs = append(pairs, pair{Added, absent, s.index, s.subject})
-		}
+		alone(pair{Added, absent, s.index, s.subject})
 	}
 	slices.SortFunc(pairs, func(x, y pair) int { return cmp.Compare(x.order(), y.order()) })
 
@@ -133,6 +132,10 @@ func (c *Comparison) expand(p pair) SplitChange {
 	if p.b != absent {
 		change.B = new(int(p.b))
 	}
-	change.Reads = side.subject(p.subject)
+	if p.subject < 0 {
+		change.Reads = side.descriptions[-1-p.subject]
+	} else {
+		change.Reads = c.path(p.subject)
+	}
 	return change
 }

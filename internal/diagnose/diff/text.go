@@ -9,25 +9,65 @@ import (
 	"splittool/internal/render"
 )
 
-// WriteText prints a summary, and then the changes. A width of 0 is a pipe, which gets them all.
+// On a terminal each kind of change gets this many lines.
+const shownOfKind = 10
+
+// WriteText prints a summary, and then the changes. A width of 0 is a pipe, which gets each as it comes.
+// A terminal's few rows wait until the end, when it is known how much room their last column has.
 func (d *Diff) WriteText(w io.Writer, width int, paint render.Palette) error {
 	if _, err := io.WriteString(w, d.heading(width, paint)); err != nil {
 		return err
 	}
-	l := newLister(w, width, paint)
-	if err := d.Files(func(f FileChange) error { return l.add(f.Change, f.describe(), f.Path) }); err != nil {
+	table, counts := render.NewTable(w, 3), map[Change]int{}
+	var waiting [][]string
+	var hidden, widest int // widest is of the first two columns together
+	err := d.eachChange(func(change Change, how, what string) error {
+		if len(counts) == 0 {
+			if _, err := io.WriteString(w, "\n"); err != nil {
+				return err
+			}
+		}
+		counts[change]++
+		if width > 0 && counts[change] > shownOfKind {
+			hidden++
+			return nil
+		}
+		row := []string{change.painted(paint), how, render.Printable(what)}
+		if width == 0 {
+			return table.Row(row...)
+		}
+		waiting, widest = append(waiting, row), max(widest, max(len(change), len(Removed))+len(how))
+		return nil
+	})
+	for _, row := range waiting {
+		err = cmp.Or(err, table.Row(row[0], row[1], render.ElidePath(row[2], max(width-widest-2*render.Gap, 30))))
+	}
+	if err = cmp.Or(err, table.Flush()); err == nil && hidden > 0 {
+		_, err = fmt.Fprintln(w, paint.Dim("and "+render.Number(hidden)+" more: use a pipe or --json to see all"))
+	}
+	return err
+}
+
+func (d *Diff) eachChange(use func(change Change, how, what string) error) error {
+	if err := d.Files(func(f FileChange) error { return use(f.Change, f.describe(), f.Path) }); err != nil {
 		return err
 	}
-	err := d.Splits(func(s SplitChange) error {
+	return d.Splits(func(s SplitChange) error {
 		if s.Change == OtherClass && d.Classes != nil {
 			return nil // the heading says it once for all
 		}
-		return l.add(s.Change, s.describe(), s.Reads)
+		return use(s.Change, s.describe(), s.Reads)
 	})
-	if err != nil {
-		return err
+}
+
+func (c Change) painted(paint render.Palette) string {
+	switch c {
+	case Added:
+		return paint.Good(string(c))
+	case Removed:
+		return paint.Bad(string(c))
 	}
-	return l.close()
+	return paint.Warn(string(c))
 }
 
 // heading is all that comes before the list of files and splits.

@@ -12,8 +12,8 @@ type block struct {
 	partition int
 }
 
-// parents returns the blocks that b reads through narrow dependencies, in order.
-func (b block) parents() []block {
+// parents returns the blocks that b reads through narrow dependencies, in order. It counts the work.
+func (s *scheduler) parents(b block) []block {
 	deps := b.rdd.Deps
 	if b.rdd.Union { // which may have thousands of parents
 		i := sort.Search(len(deps), func(i int) bool { return b.partition < deps[i].OutStart+deps[i].Length })
@@ -32,5 +32,6 @@ func (b block) parents() []block {
 			}
 		}
 	}
+	s.Steps += 1 + max(len(blocks), len(deps))
 	return blocks
 }

@@ -53,16 +53,6 @@ func (s *scheduler) trace(start block) (t plan.Task, caches []block) {
 	return t, caches
 }
 
-// parents is [block.parents] with the work counted.
-func (s *scheduler) parents(b block) []block {
-	parents := b.parents()
-	s.Steps += 1 + len(parents)
-	if !b.rdd.Union {
-		s.Steps += max(len(b.rdd.Deps)-len(parents), 0)
-	}
-	return parents
-}
-
 // own returns the preference of b itself, which ignores the cache.
 func (s *scheduler) own(b block, known map[block]plan.Preference) plan.Preference {
 	r := b.rdd

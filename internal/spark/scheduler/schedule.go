@@ -132,10 +132,7 @@ func (r *jobRun) reach(last *plan.RDD, pass func(*plan.RDD) bool) ([]*plan.RDD, 
 		}
 		return d.Kind != plan.Wide
 	})
-	if err == nil {
-		err = r.Check()
-	}
-	return rdds, inputs, err
+	return rdds, inputs, cmp.Or(err, r.Check())
 }
 
 // submit launches s, or else submits its missing parents and leaves it waiting for them.
@@ -191,7 +188,9 @@ func (r *jobRun) launch(s *plan.Stage) error {
 			tasks = append(tasks, t)
 		}
 	}
-	s.Tasks = plan.TasksOf(tasks)
+	if tasks != nil {
+		s.Tasks = plan.Each(tasks, func(t plan.Task) plan.Task { return t })
+	}
 	return nil
 }
 

@@ -43,25 +43,13 @@ type (
 
 // JSON writes the plan as one JSON document.
 func JSON(w io.Writer, p *plan.Plan, style Style) error {
-	return render.WriteJSON(w, planJSON{unless(p.Version, ""), listOf(p.Jobs, style.job)})
-}
-
-// listOf converts each item as its turn comes, so the plan is never held twice.
-func listOf[T, V any](items []T, convert func(T) V) render.JSONList[V] {
-	return func(add func(V) error) error {
-		for _, item := range items {
-			if err := add(convert(item)); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
+	return render.WriteJSON(w, planJSON{unless(p.Version, ""), plan.Each(p.Jobs, style.job)})
 }
 
 func (style Style) job(j *plan.Job) jobJSON {
 	return jobJSON{
 		ID: unless(j.ID, plan.Unknown), RDD: rddID(j.Last), Order: stageIDs(j.Submitted),
-		Stages: listOf(j.Stages, style.stage),
+		Stages: plan.Each(j.Stages, style.stage),
 	}
 }
 

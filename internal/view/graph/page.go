@@ -34,7 +34,7 @@ func (p page) heading(s string, paint func(string) string) { p.line(paint(render
 func (p page) sentence(label, s string) { p.raw(render.Paragraph(label, s, p.Width)) }
 
 // rows calls use for each row of a table, and stops at the first error.
-type rows func(use func(cells ...string) error) error
+type rows func(use func(cells []string) error) error
 
 // A cell wider than this does not widen its column.
 const widestCell = 120
@@ -43,7 +43,7 @@ const widestCell = 120
 // so that it need not keep them.
 func (p page) table(indent string, each rows) error {
 	var widths []int
-	err := each(func(cells ...string) error {
+	err := each(func(cells []string) error {
 		for i, cell := range cells[:len(cells)-1] {
 			if i == len(widths) {
 				widths = append(widths, 0)
@@ -58,7 +58,7 @@ func (p page) table(indent string, each rows) error {
 		return err
 	}
 	var line []byte
-	return each(func(cells ...string) error {
+	return each(func(cells []string) error {
 		line = append(line[:0], indent...)
 		used := len(indent)
 		for i, cell := range cells[:len(cells)-1] {

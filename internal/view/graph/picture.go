@@ -32,7 +32,8 @@ var dot = notation{
 	close:   "  }",
 	end:     "}\n",
 	newline: `\l`,
-	escape:  dotText,
+	// Graphviz reads HTML entities even in a plain string.
+	escape: strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;").Replace,
 }
 
 var mermaid = notation{
@@ -58,7 +59,7 @@ func (n notation) draw(w io.Writer, p *plan.Plan) error {
 	for i, j := range p.Jobs {
 		// Jobs that run at once share stages, so a stage's id alone would not do.
 		name := func(s *plan.Stage) string { return fmt.Sprintf("j%ds%d", i, s.ID) }
-		out.line(fmt.Sprintf(n.frame, i, n.escape(j.String())))
+		out.line(fmt.Sprintf(n.frame, i, n.text(j.String())))
 		if len(j.Stages) == 0 {
 			label := "no stages"
 			if j.Caveat != "" {
@@ -108,26 +109,23 @@ func shuffleName(s *plan.Stage) string {
 	return fmt.Sprintf("shuffle %d", s.Shuffle)
 }
 
+func (n notation) text(s string) string { return n.escape(render.Printable(s)) }
+
 func (n notation) label(s *plan.Stage) string {
-	lines := []string{n.escape(heading(s))}
+	lines := []string{n.text(heading(s))}
 	if s.Phase != nil {
-		lines = append(lines, n.escape(s.Phase.Count))
+		lines = append(lines, n.text(s.Phase.Count))
 	}
 	for _, l := range chain(s) {
-		lines = append(lines, n.escape(strings.TrimSpace(l.rdd+"  "+l.detail)))
+		lines = append(lines, n.text(strings.TrimSpace(l.rdd+"  "+l.detail)))
 	}
 	return strings.Join(lines, n.newline)
 }
 
-// Graphviz reads HTML entities even in a plain string.
-var dotEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;")
-
-func dotText(s string) string { return dotEscapes.Replace(render.Printable(s)) }
-
 // mermaidText writes as entities all that Mermaid could take for HTML, Markdown, maths or a directive.
 func mermaidText(s string) string {
 	var b strings.Builder
-	for _, r := range render.Printable(s) {
+	for _, r := range s {
 		if strings.ContainsRune("\"#$%&*:;<>\\_`~", r) {
 			fmt.Fprintf(&b, "#%d;", r)
 		} else {

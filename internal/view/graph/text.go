@@ -78,15 +78,7 @@ func (p page) describe(s *plan.Stage) error {
 	}
 	p.heading(title, paint)
 
-	links := chain(s)
-	err := p.table("    | ", func(use func(...string) error) error {
-		for _, l := range links {
-			if err := use(l.rdd, l.detail); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
+	err := p.table("    | ", plan.Each(chain(s), func(l link) []string { return []string{l.rdd, l.detail} }))
 	for _, why := range whyStarts(s) {
 		p.sentence("    starts:  ", why)
 	}
@@ -119,8 +111,8 @@ func taskRows(s *plan.Stage, logged bool) rows {
 	if mayReadSplits(s) {
 		noSplit = "unknown"
 	}
-	return func(use func(...string) error) error {
-		if err := use(header...); err != nil {
+	return func(use func([]string) error) error {
+		if err := use(header); err != nil {
 			return err
 		}
 		return s.Tasks(func(t plan.Task) error {
@@ -130,9 +122,9 @@ func taskRows(s *plan.Stage, logged bool) rows {
 			}
 			hosts := cmp.Or(unnamedHosts[t.Source], strings.Join(t.Hosts, " "))
 			row := []string{taskName(s, t), splits[0], hosts, t.RanOn}
-			err := use(row[:len(header)]...)
+			err := use(row[:len(header)])
 			for _, split := range splits[1:] {
-				err = cmp.Or(err, use("", split, ""))
+				err = cmp.Or(err, use([]string{"", split, ""}))
 			}
 			return err
 		})

@@ -39,11 +39,10 @@ type card struct {
 }
 
 func (p *Page) answer(shown *tasks) answer {
-	a := answer{Title: "Staged job", Tone: "plain", Cards: p.cards(shown), Facts: p.facts()}
-	for _, notice := range p.notices {
-		a.Notices = append(a.Notices, "Note: "+notice+".")
+	a := answer{
+		Title: cmp.Or(p.ID, p.Given), Name: p.Name, State: "no history", Tone: "plain",
+		Cards: p.cards(shown), Facts: p.facts(), Notices: p.notices,
 	}
-	a.Title, a.Name, a.State = cmp.Or(p.ID, p.Given), p.Name, "no history"
 	if p.hasSplitFiles() {
 		a.Scope = "Split files: " + view.Tally(p.verdict, false) + ". "
 	}

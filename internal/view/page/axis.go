@@ -5,8 +5,6 @@ import (
 	"math"
 	"strconv"
 	"time"
-
-	"splittool/internal/render"
 )
 
 // Pictures give x as a share of their width and y in pixels. So they fit any screen, and their text keeps its size.
@@ -78,5 +76,3 @@ func (p *Page) sizeAxis() axis {
 	}
 	return newAxis("Split size ("+names[power]+")", s.Max, math.Pow(base, float64(power)))
 }
-
-func spellMS(ms int64) string { return render.Duration(time.Duration(ms) * time.Millisecond) }

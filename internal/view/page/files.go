@@ -30,10 +30,9 @@ type strip struct {
 }
 
 type file struct {
-	id     int32
-	spans  figures.Spans
-	size   int64
-	broken bool
+	id    int32
+	spans figures.Spans
+	size  int64
 }
 
 func (p *Page) files(shown *tasks) files {
@@ -41,41 +40,29 @@ func (p *Page) files(shown *tasks) files {
 		return files{Empty: cmp.Or(p.noSplits(),
 			"These splits name no files. A job.split with ranges of files would fill this.")}
 	}
-	contents := p.stats.Contents
 	var all []file
-	for id, spans := range contents.Spans.ByFile() {
-		f := file{id: id, spans: spans, size: spans.End()}
-		for range spans.Breaks() {
-			f.broken = true
-			break
-		}
-		all = append(all, f)
+	for id, spans := range p.stats.Contents.Spans.ByFile() {
+		all = append(all, file{id, spans, spans.End()})
 	}
 	slices.SortStableFunc(all, func(a, b file) int { return cmp.Compare(b.size, a.size) })
 	chosen := slices.Clone(all[:min(len(all), largestFiles)])
 	for _, f := range all[len(chosen):] {
-		if f.broken && len(chosen) < largestFiles+brokenFiles {
+		if len(chosen) < largestFiles+brokenFiles && slices.Collect(f.spans.Breaks()) != nil {
 			chosen = append(chosen, f)
 		}
 	}
 	// Beside a far larger file, a strip would be too short to show its splits.
 	oneScale := chosen[len(chosen)-1].size >= chosen[0].size/10
 	var out files
+	classes := map[string]bool{}
 	for _, f := range chosen {
 		whole := f.size
 		if oneScale {
 			whole = chosen[0].size
 		}
-		out.Strips = append(out.Strips, p.strip(f, float64(max(whole, 1)), shown))
+		out.Strips = append(out.Strips, p.strip(f, float64(max(whole, 1)), shown, classes))
 	}
-	for _, class := range []string{"failed", "gap", "overlap"} {
-		has := func(s strip) bool {
-			return slices.ContainsFunc(slices.Concat(s.Pieces, s.Breaks), func(b bar) bool { return b.Class == class })
-		}
-		if slices.ContainsFunc(out.Strips, has) {
-			out.Legend = append(out.Legend, class)
-		}
-	}
+	out.Legend = legend(classes, "failed", "gap", "overlap")
 	out.Note = "Each strip runs from a file's first byte to the end of its last split. A number is a map's index."
 	if !oneScale {
 		out.Note += " Each file has its own scale."
@@ -89,11 +76,10 @@ func (p *Page) files(shown *tasks) files {
 	return out
 }
 
-// strip draws a file. The picture is as wide as whole bytes.
-func (p *Page) strip(f file, whole float64, shown *tasks) strip {
+// strip draws a file. The picture is as wide as whole bytes. It notes the classes that it uses.
+func (p *Page) strip(f file, whole float64, shown *tasks, classes map[string]bool) strip {
 	s := strip{Path: p.stats.Contents.Files.Path(f.id), Size: render.Size(f.size),
-		About: render.Count(len(f.spans), "split")}
-	s.Height = stripHeight
+		About: render.Count(len(f.spans), "split"), Height: stripHeight}
 	place := func(start, end int64) bar {
 		x := min(max(float64(start)/whole, 0), 1)
 		return bar{X: x, Width: max(min(float64(end)/whole, 1)-x, 0), Height: stripHeight}
@@ -113,7 +99,7 @@ func (p *Page) strip(f file, whole float64, shown *tasks) strip {
 		if each == 1 {
 			b.Label = labelFor(b, strconv.Itoa(index))
 		}
-		s.Pieces = append(s.Pieces, b)
+		s.Pieces, classes[b.Class] = append(s.Pieces, b), true
 	}
 	counts := map[string]int{}
 	for broken := range f.spans.Breaks() {
@@ -128,7 +114,7 @@ func (p *Page) strip(f file, whole float64, shown *tasks) strip {
 			b.Y, b.Height, s.Height = stripHeight+2, 10, stripHeight+12
 			b.mark = mark{Class: kind,
 				Title: fmt.Sprintf("%s: bytes %d+%d are in %s", kind, broken.Start, broken.Length, by)}
-			s.Breaks = append(s.Breaks, b)
+			s.Breaks, classes[kind] = append(s.Breaks, b), true
 		}
 	}
 	for _, kind := range []string{"gap", "overlap"} {

@@ -85,15 +85,12 @@ type content struct {
 
 // Write writes the page.
 func (p *Page) Write(w io.Writer) error {
-	t, err := template.New("page.html").Funcs(template.FuncMap{
+	t := template.Must(template.New("page.html").Funcs(template.FuncMap{
 		"text":    p.text,
 		"place":   view.Place,
 		"lines":   p.lines,
 		"percent": func(x float64) string { return fmt.Sprintf("%.2f%%", 100*x) },
-	}).ParseFS(assets, "*.html")
-	if err != nil {
-		return err
-	}
+	}).ParseFS(assets, "*.html"))
 	var page bytes.Buffer
 	for most := mostTasks; ; most /= 2 {
 		page.Reset()
@@ -101,7 +98,7 @@ func (p *Page) Write(w io.Writer) error {
 			return err
 		}
 		if page.Len() <= maxPage || most == 1 {
-			_, err = page.WriteTo(w)
+			_, err := page.WriteTo(w)
 			return err
 		}
 	}

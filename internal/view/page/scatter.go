@@ -24,9 +24,6 @@ type point struct {
 	Label string
 }
 
-// OnRight reports whether the label must go to the left of the point.
-func (p point) OnRight() bool { return p.X > 0.5 }
-
 func (p *Page) scatter(shown *tasks) scatter {
 	if !p.Started {
 		return scatter{Empty: noHistory}
@@ -58,7 +55,7 @@ func (p *Page) scatter(shown *tasks) scatter {
 			continue
 		}
 		classes[dot.Class] = true
-		dot.Title = fmt.Sprintf("%s: %s in %s, %s", p.lead.TaskName(t.Index), dot.Task.Size.Text, spellMS(took), dot.Task.State)
+		dot.Title = fmt.Sprintf("%s: %s in %s, %s", p.lead.TaskName(t.Index), dot.Task.Size.Text, dot.Task.Took.Text, dot.Task.State)
 		top = append(top, dot)
 	}
 	// Those that stand out are drawn last, so that no other covers them.
@@ -68,7 +65,7 @@ func (p *Page) scatter(shown *tasks) scatter {
 	})
 	label(top)
 	out.Points = append(out.Points, top...)
-	out.Legend = slices.DeleteFunc(append(order, "others"), func(class string) bool { return !classes[class] })
+	out.Legend = legend(classes, append(order, "others")...)
 	if classes["others"] {
 		out.Note = "A pale point stands for all the other maps near it."
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"splittool/internal/figures"
 	"splittool/internal/render"
 )
 
@@ -39,6 +40,11 @@ type bar struct {
 	Label     string
 }
 
+// legend returns the classes that a picture uses, in order.
+func legend(used map[string]bool, order ...string) []string {
+	return slices.DeleteFunc(order, func(class string) bool { return !used[class] })
+}
+
 // Baseline returns how far below its top a bar's label stands.
 func (b bar) Baseline() int { return b.Height/2 + 4 }
 
@@ -57,10 +63,7 @@ func (p *Page) sizes(shown *tasks) sizes {
 	out.MedianY = height(out.Axis.share(s.Median))
 	out.Summary = fmt.Sprintf("The smallest is %s, the median %s, and the largest %s.",
 		s.Spell(s.Min), s.Spell(s.Median), s.Spell(s.Max))
-	most := 0
-	for _, b := range s.Histogram {
-		most = max(most, b.Splits)
-	}
+	most := slices.MaxFunc(s.Histogram, func(a, b figures.Bucket) int { return a.Splits - b.Splits }).Splits
 	for _, b := range s.Histogram {
 		share := float64(b.Splits) / float64(most)
 		if b.Splits > 0 {

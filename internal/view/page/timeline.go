@@ -42,11 +42,11 @@ type hostRow struct {
 	notable  int
 }
 
-// A ran is an attempt with its times from the job's start.
+// A ran is an attempt with its task and its end.
 type ran struct {
 	*run.Attempt
-	of         view.Row
-	start, end int64
+	of  view.Row
+	end int64
 }
 
 func (p *Page) timeline(shown *tasks) timeline {
@@ -71,17 +71,13 @@ func (p *Page) timeline(shown *tasks) timeline {
 	}
 	classes := map[string]bool{}
 	for _, row := range hosts {
-		row.draw(out.Axis, shown, classes)
+		row.draw(out.Axis, first, shown, classes)
 		out.Hosts = append(out.Hosts, row)
 	}
 	for _, start := range p.MasterStarts[min(1, len(p.MasterStarts)):] {
 		out.Restarts = append(out.Restarts, out.Axis.share(start-first))
 	}
-	for _, class := range []string{"succeeded", "reduce", "failed", "killed", "unfinished", "speculative", "others"} {
-		if classes[class] {
-			out.Legend = append(out.Legend, class)
-		}
-	}
+	out.Legend = legend(classes, "succeeded", "reduce", "failed", "killed", "unfinished", "speculative", "others")
 	if classes["others"] {
 		out.Note = "The attempts of the tasks that stand out are drawn one by one. The band shows when any other ran."
 	}
@@ -102,7 +98,7 @@ func (p *Page) attemptsByHost(shown *tasks) (hosts []hostRow, first, last int64)
 				byName[name] = &hostRow{Name: name}
 			}
 			row := byName[name]
-			row.attempts = append(row.attempts, ran{a, t, a.StartMS, p.EndMS(a, last)})
+			row.attempts = append(row.attempts, ran{a, t, p.EndMS(a, last)})
 			if shown.at[key{t.Stage, t.Index}].standsOut() {
 				row.notable++
 			}
@@ -110,10 +106,6 @@ func (p *Page) attemptsByHost(shown *tasks) (hosts []hostRow, first, last int64)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
-		for i := range byName[name].attempts {
-			byName[name].attempts[i].start -= first
-			byName[name].attempts[i].end -= first
-		}
 		hosts = append(hosts, *byName[name])
 	}
 	if len(hosts) > mostHosts {
@@ -129,13 +121,13 @@ func (t *task) standsOut() bool {
 }
 
 // draw gives each attempt the first lane that is free. It notes the classes that it uses.
-func (row *hostRow) draw(across axis, shown *tasks, classes map[string]bool) {
-	slices.SortStableFunc(row.attempts, func(a, b ran) int { return cmp.Compare(a.start, b.start) })
+func (row *hostRow) draw(across axis, first int64, shown *tasks, classes map[string]bool) {
+	slices.SortStableFunc(row.attempts, func(a, b ran) int { return cmp.Compare(a.StartMS, b.StartMS) })
 	var busy [mostColumns]bool
 	var laneEnds []float64
 	failed := 0
 	for _, a := range row.attempts {
-		from, to := across.share(a.start), across.share(a.end)
+		from, to := across.share(a.StartMS-first), across.share(a.end-first)
 		if a.State == run.Failed {
 			failed++
 		}
