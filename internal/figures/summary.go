@@ -92,7 +92,7 @@ func (s *Summary) add(split *format.Split) error {
 	return nil
 }
 
-// addSize keeps the sizes in one unit: bytes, or else the first that is known.
+// addSize keeps the sizes, and the largest splits, in one unit: bytes, or else the first that is known.
 func (s *Summary) addSize(split *format.Split, size int64, unit string) {
 	if unit != s.unit && unit != "" && (unit == Bytes || s.unit == "" || s.unit == UnknownUnit) {
 		s.unit, s.Largest = unit, nil
@@ -105,11 +105,6 @@ func (s *Summary) addSize(split *format.Split, size int64, unit string) {
 		return
 	}
 	s.Lengths = append(s.Lengths, size)
-	s.rank(split, size)
-}
-
-// rank keeps a split if it is among the largest.
-func (s *Summary) rank(split *format.Split, size int64) {
 	at := len(s.Largest)
 	for at > 0 && s.Largest[at-1].Size < size {
 		at--

@@ -105,7 +105,7 @@ func (c *Client) explainSize(files Files, blockSizes []int64) string {
 	rule, _ := c.sizeRule(files)
 	upper := "maxsize " + exactSize(rule.max)
 	if c.OldAPI {
-		upper = fmt.Sprintf("goal %s", exactSize(rule.max))
+		upper = "goal " + exactSize(rule.max)
 	} else if rule.max == math.MaxInt64 {
 		upper = "maxsize unset"
 	}

@@ -71,24 +71,20 @@ func (l *Lister) Files(f Format, patterns []string) ([]hadoop.FileStatus, error)
 		if !file.IsDir {
 			continue
 		}
-		// A directory is taken for a MapFile.
-		files[i], err = l.status(file.Path + "/data")
+		data := file.Path + "/data" // a directory is taken for a MapFile
+		files[i], err = l.status(data)
 		if errors.Is(err, fs.ErrNotExist) {
-			return nil, &ClientError{"FileNotFoundException", notFoundMessage(file.Path + "/data"),
+			message := "File " + data + " does not exist" // each file system has its own words
+			if hasBlocks(data) {
+				message = "File does not exist: " + hadoop.Unqualified(data)
+			}
+			return nil, &ClientError{"FileNotFoundException", message,
 				"It takes a directory for a MapFile. Add --recursive, or name the files with a glob"}
 		} else if err != nil {
 			return nil, err
 		}
 	}
 	return files, nil
-}
-
-// notFoundMessage is what a file system says of a missing file.
-func notFoundMessage(path string) string {
-	if hasBlocks(path) {
-		return "File does not exist: " + hadoop.Unqualified(path)
-	}
-	return "File " + path + " does not exist"
 }
 
 // Match returns the files and directories that paths or globs stand for.

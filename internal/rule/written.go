@@ -60,11 +60,7 @@ func fieldsOf(s *format.Split) []format.Field {
 	switch s.Class {
 	case hadoop.NewFileSplit, hadoop.OldFileSplit:
 		in := s.Inputs[0]
-		return []format.Field{
-			{Name: "path", Kind: format.String, Text: in.Path},
-			{Name: "start", Kind: format.Int, Int: in.Start},
-			{Name: "length", Kind: format.Int, Int: in.Length},
-		}
+		return format.NewFileSplit(in.Path, in.Start, in.Length).Fields
 	case newPackage + "CombineFileSplit", oldLibPackage + "CombineFileSplit":
 		var lengths, paths, starts []format.Field
 		for _, in := range s.Inputs {

@@ -11,11 +11,17 @@ import (
 
 // requests returns the document's jobs or, without any, one over all of its final RDD.
 func (l *lineage) requests(doc document, rdds []*plan.RDD) ([]scheduler.Request, error) {
-	ends := unread(doc.RDDs, rdds)
-	final := valueOr(doc.Final, ends[len(ends)-1])
+	read := map[int]bool{}
+	for _, r := range rdds {
+		for _, d := range r.Deps {
+			read[d.Parent.ID] = true
+		}
+	}
+	ends := slices.DeleteFunc(slices.Clone(doc.RDDs), func(r rddDoc) bool { return read[*r.ID] })
+	final := valueOr(doc.Final, *ends[len(ends)-1].ID)
 	if len(ends) > 1 && doc.Final == nil && len(doc.Jobs) == 0 {
 		l.warnings = append(l.warnings, fmt.Sprintf(`nothing reads RDD %d, and it is not planned: `+
-			`the job ends at RDD %d unless "final" says otherwise`, ends[0], final))
+			`the job ends at RDD %d unless "final" says otherwise`, *ends[0].ID, final))
 	}
 	if l.byID[final] == nil {
 		return nil, plan.Invalid(`"final": "rdds" has no RDD %d`, final)
@@ -67,21 +73,4 @@ func (l *lineage) request(j jobDoc, id, final int) (scheduler.Request, error) {
 		}
 	}
 	return req, nil
-}
-
-// unread returns the ids of the RDDs that no other reads, as they are listed.
-func unread(docs []rddDoc, rdds []*plan.RDD) []int {
-	read := map[int]bool{}
-	for _, r := range rdds {
-		for _, d := range r.Deps {
-			read[d.Parent.ID] = true
-		}
-	}
-	var ids []int
-	for _, doc := range docs {
-		if !read[*doc.ID] {
-			ids = append(ids, *doc.ID)
-		}
-	}
-	return ids
 }

@@ -60,22 +60,16 @@ func (p page) table(indent string, each rows) error {
 	var line []byte
 	return each(func(cells []string) error {
 		line = append(line[:0], indent...)
-		used := len(indent)
 		for i, cell := range cells[:len(cells)-1] {
 			cell = render.Printable(cell)
-			n := render.Width(cell)
-			padding := max(widths[i]-n, 0) + render.Gap
-			line = append(append(line, cell...), strings.Repeat(" ", padding)...)
-			used += n + padding
+			line = render.AppendSpaces(append(line, cell...), max(widths[i]-render.Width(cell), 0)+render.Gap)
 		}
 		last := render.Printable(cells[len(cells)-1])
 		switch {
-		case last == "":
-			p.line(string(bytes.TrimRight(line, " ")))
-		case p.Width == 0 || used+render.Width(last) <= p.Width:
-			_, err := p.Write(append(append(line, last...), '\n'))
+		case last == "" || p.Width == 0 || render.Width(string(line)+last) <= p.Width:
+			_, err := p.Write(append(bytes.TrimRight(append(line, last...), " "), '\n'))
 			return err
-		case used > p.Width/2: // the other columns leave too little room to wrap in
+		case render.Width(string(line)) > p.Width/2: // the other columns leave too little room to wrap in
 			p.line(string(bytes.TrimRight(line, " ")))
 			p.sentence(indent+strings.Repeat(" ", widths[0]+4), last)
 		default:

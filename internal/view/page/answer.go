@@ -69,24 +69,17 @@ func (p *Page) answer(shown *tasks) answer {
 }
 
 func (p *Page) facts() (facts []fact) {
-	add := func(label, value string) {
-		if value != "" {
-			facts = append(facts, fact{label, value})
-		}
-	}
 	if p.Started && p.SubmitMS > 0 {
-		add("Submitted", time.UnixMilli(p.SubmitMS).UTC().Format("2006-01-02 15:04 UTC"))
+		facts = append(facts, fact{"Submitted", time.UnixMilli(p.SubmitMS).UTC().Format("2006-01-02 15:04 UTC")})
 	}
-	add("Queue", p.Queue)
-	add("User", p.User)
+	facts = append(facts, fact{"Queue", p.Queue}, fact{"User", p.User})
 	if st := p.stats; st != nil && p.damage == nil {
-		add("Maps", render.Number(st.Splits))
+		facts = append(facts, fact{"Maps", render.Number(st.Splits)})
 		if st.InputBytes != nil && st.Files != nil && (st.Splits == 0 || st.Sizes.Splits == st.Splits) {
-			add("Input", render.Size(*st.InputBytes))
-			add("Files", render.Number(*st.Files))
+			facts = append(facts, fact{"Input", render.Size(*st.InputBytes)}, fact{"Files", render.Number(*st.Files)})
 		}
 	}
-	return facts
+	return slices.DeleteFunc(facts, func(f fact) bool { return f.Value == "" })
 }
 
 // cards puts the worst first.

@@ -22,9 +22,6 @@ type tick struct {
 	Label string
 }
 
-// Y returns where the tick is on an upright axis.
-func (t tick) Y() int { return height(t.At) }
-
 func height(share float64) int { return int(math.Round(plotHeight * (1 - share))) }
 
 // share returns where a value lies, from 0 to 1.

@@ -88,6 +88,7 @@ func (p *Page) Write(w io.Writer) error {
 	t := template.Must(template.New("page.html").Funcs(template.FuncMap{
 		"text":    p.text,
 		"place":   view.Place,
+		"height":  height,
 		"lines":   p.lines,
 		"percent": func(x float64) string { return fmt.Sprintf("%.2f%%", 100*x) },
 	}).ParseFS(assets, "*.html"))

@@ -46,7 +46,7 @@ func (p *Page) scatter(shown *tasks) scatter {
 	for _, t := range timed {
 		took := t.Main().Took().Milliseconds()
 		dot := point{X: out.Across.share(p.size(t.Index)), Y: height(out.Up.share(took))}
-		dot.mark = mark{Task: shown.at[key{p.lead, t.Index}], Class: pointClass(t, shown.at[key{p.lead, t.Index}])}
+		dot.mark = mark{Task: shown.at[key{p.lead, t.Index}], Class: "others"}
 		if cell := [2]int{int(dot.X * 100), dot.Y / 5}; dot.Task == nil {
 			if !taken[cell] {
 				taken[cell], classes[dot.Class] = true, true
@@ -54,8 +54,13 @@ func (p *Page) scatter(shown *tasks) scatter {
 			}
 			continue
 		}
+		dot.Class = cmp.Or(map[string]string{run.Succeeded: "succeeded", run.Failed: "failed"}[t.Main().State], "killed")
+		if slices.Contains(dot.Task.Marks, string(diagnose.SlowSplit)) ||
+			slices.Contains(dot.Task.Marks, string(diagnose.LargeSplit)) {
+			dot.Class = "long"
+		}
 		classes[dot.Class] = true
-		dot.Title = fmt.Sprintf("%s: %s in %s, %s", p.lead.TaskName(t.Index), dot.Task.Size.Text, dot.Task.Took.Text, dot.Task.State)
+		dot.Title = fmt.Sprintf("%s: %s in %s, %s", dot.Task.Name, dot.Task.Size.Text, dot.Task.Took.Text, dot.Task.State)
 		top = append(top, dot)
 	}
 	// Those that stand out are drawn last, so that no other covers them.
@@ -70,17 +75,6 @@ func (p *Page) scatter(shown *tasks) scatter {
 		out.Note = "A pale point stands for all the other maps near it."
 	}
 	return out
-}
-
-func pointClass(t *run.Task, shown *task) string {
-	switch {
-	case shown == nil:
-		return "others"
-	case slices.Contains(shown.Marks, string(diagnose.SlowSplit)),
-		slices.Contains(shown.Marks, string(diagnose.LargeSplit)):
-		return "long"
-	}
-	return cmp.Or(map[string]string{run.Succeeded: "succeeded", run.Failed: "failed"}[t.Main().State], "killed")
 }
 
 // label names the points of the maps that a cause names, where the names do not cover each other.

@@ -93,21 +93,17 @@ func (p *Page) sizes(shown *tasks) sizes {
 	if columns < len(order) {
 		out.Across += fmt.Sprintf("; a bar is the largest of about %s", render.Number((len(order)+columns-1)/columns))
 	}
+	slot := 1 / float64(max(columns, 3)) // a few maps get no huge bars
 	for i := range columns {
 		index := int(order[i*len(order)/columns])
-		out.Bars = append(out.Bars, p.sizeBar(index, shown, out.Axis, i, columns))
+		b := bar{X: (float64(i) + 0.1) * slot, Width: 0.8 * slot}
+		b.Y = min(height(out.Axis.share(p.size(index))), plotHeight-1)
+		b.Height = plotHeight - b.Y
+		b.mark = mark{shown.at[key{p.lead, index}], p.lead.TaskName(index) + ": " + s.Spell(p.size(index)), "succeeded"}
+		if p.isOutlier(index) {
+			b.Class = "outlier"
+		}
+		out.Bars = append(out.Bars, b)
 	}
 	return out
-}
-
-func (p *Page) sizeBar(index int, shown *tasks, up axis, column, columns int) bar {
-	slot := 1 / float64(max(columns, 3)) // a few maps get no huge bars
-	b := bar{X: (float64(column) + 0.1) * slot, Width: 0.8 * slot}
-	b.Y = min(height(up.share(p.size(index))), plotHeight-1)
-	b.Height = plotHeight - b.Y
-	b.mark = mark{shown.at[key{p.lead, index}], p.lead.TaskName(index) + ": " + p.stats.Sizes.Spell(p.size(index)), "succeeded"}
-	if p.isOutlier(index) {
-		b.Class = "outlier"
-	}
-	return b
 }

@@ -87,27 +87,23 @@ func (p *Page) timeline(shown *tasks) timeline {
 // attemptsByHost returns the hosts by name or, if they are too many, those with tasks that stand out first.
 func (p *Page) attemptsByHost(shown *tasks) (hosts []hostRow, first, last int64) {
 	first, last = p.SubmitMS, p.LastMS()
-	byName := map[string]*hostRow{}
+	byName := map[string]hostRow{}
 	for _, t := range view.Rows(p.Run, nil) {
 		for _, a := range t.Attempts {
 			if a.StartMS <= 0 {
 				continue
 			}
 			name := cmp.Or(a.Host, "unknown host")
-			if byName[name] == nil {
-				byName[name] = &hostRow{Name: name}
-			}
 			row := byName[name]
-			row.attempts = append(row.attempts, ran{a, t, p.EndMS(a, last)})
+			row.Name, row.attempts = name, append(row.attempts, ran{a, t, p.EndMS(a, last)})
 			if shown.at[key{t.Stage, t.Index}].standsOut() {
 				row.notable++
 			}
+			byName[name] = row
 			first = min(cmp.Or(first, a.StartMS), a.StartMS)
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(byName)) {
-		hosts = append(hosts, *byName[name])
-	}
+	hosts = slices.SortedFunc(maps.Values(byName), func(a, b hostRow) int { return strings.Compare(a.Name, b.Name) })
 	if len(hosts) > mostHosts {
 		slices.SortStableFunc(hosts, func(a, b hostRow) int { return b.notable - a.notable })
 	}
