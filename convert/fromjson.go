@@ -133,39 +133,23 @@ func (b *builder) writeList(p *parser, write func(*format.Split) error) error {
 	if err := p.open('[', "a list", "splits"); err != nil {
 		return err
 	}
-	parsed := startRelay(p.fill)
-	defer parsed.Stop()
 	var s format.Split
-	for index := 0; ; {
-		batch, ended := parsed.Next()
-		for i := range batch.values {
-			if err := b.writeSplit(write, &s, &batch.values[i], index); err != nil {
-				return err
-			}
-			index++
+	index := -1
+	return p.elements(func(value *format.Field) error {
+		index++
+		if err := b.readSplit(&s, value); err != nil {
+			return under(err, "splits", strconv.Itoa(index))
 		}
-		if ended == io.EOF {
-			return nil
-		} else if ended != nil {
-			return ended
+		kept := s.Record
+		err := write(&s)
+		if _, invalid := errors.AsType[*format.FieldError](err); invalid {
+			return under(err, "splits", strconv.Itoa(index))
 		}
-	}
-}
-
-func (b *builder) writeSplit(write func(*format.Split) error, s *format.Split, value *format.Field, index int) error {
-	if err := b.readSplit(s, value); err != nil {
-		return under(err, "splits", strconv.Itoa(index))
-	}
-	kept := s.Record
-	err := write(s)
-	if _, invalid := errors.AsType[*format.FieldError](err); invalid {
-		return under(err, "splits", strconv.Itoa(index))
-	}
-	if err != nil {
+		if err == nil {
+			b.review(&s, kept != "" && s.Record == "")
+		}
 		return err
-	}
-	b.review(s, kept != "" && s.Record == "")
-	return nil
+	})
 }
 
 // review notes what an edit may have overlooked.

@@ -1,6 +1,7 @@
 package convert
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"os"
@@ -53,7 +54,8 @@ func (b *builder) readOrdinary(doc io.ReadSeeker, write func(*format.Split) erro
 			hasSplits = true
 			return b.writeList(p, write)
 		case "$schema", "schema_version":
-			return b.readKey(p, key)
+			value, err := p.next()
+			return cmp.Or(err, b.set(key, &value))
 		}
 		return errNotOrdinary
 	})
@@ -61,12 +63,4 @@ func (b *builder) readOrdinary(doc io.ReadSeeker, write func(*format.Split) erro
 		return errNotOrdinary
 	}
 	return p.end()
-}
-
-func (h *head) readKey(p *parser, key string) error {
-	value, err := p.next()
-	if err != nil {
-		return err
-	}
-	return h.set(key, &value)
 }

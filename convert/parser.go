@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -119,6 +120,42 @@ func (p *parser) next() (format.Field, error) {
 
 // A batch is some elements of a list, with the memory of their members.
 type batch struct{ values, arena []format.Field }
+
+// elements calls visit with each element of the open list. Another goroutine parses them, a batch
+// at a time, so that each takes a core.
+func (p *parser) elements(visit func(*format.Field) error) error {
+	const batches = 3
+	empty, full := make(chan *batch, batches), make(chan *batch, batches)
+	for range batches {
+		empty <- new(batch)
+	}
+	var ended error
+	var parsing sync.WaitGroup
+	parsing.Go(func() {
+		defer close(full)
+		for b := range empty {
+			ended = p.fill(b)
+			full <- b
+			if ended != nil {
+				return
+			}
+		}
+	})
+	defer parsing.Wait()
+	defer close(empty)
+	for b := range full {
+		for i := range b.values {
+			if err := visit(&b.values[i]); err != nil {
+				return err
+			}
+		}
+		empty <- b
+	}
+	if ended == io.EOF {
+		return nil
+	}
+	return ended
+}
 
 // fill reads further elements of the open list, and returns [io.EOF] after the last.
 func (p *parser) fill(b *batch) error {

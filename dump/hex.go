@@ -58,11 +58,7 @@ func (h *hexWriter) section(file, part string, spans []format.Span) {
 	if len(spans) == 0 {
 		return
 	}
-	if h.paint {
-		h.write(append(h.out.AvailableBuffer(), h.paint.Bold(file+": "+part)...))
-	} else {
-		h.write(append(append(append(h.out.AvailableBuffer(), file...), ": "...), part...))
-	}
+	h.write(append(h.out.AvailableBuffer(), h.paint.Bold(file+": "+part)...))
 	for i := range spans {
 		h.span(&spans[i])
 	}
@@ -70,9 +66,9 @@ func (h *hexWriter) section(file, part string, spans []format.Span) {
 
 // span shows a value that fits one row beside it, and a longer one as the text of each row.
 func (h *hexWriter) span(span *format.Span) {
-	name := printableText(span.Field)
+	name := render.Printable(span.Field)
 	if len(span.Bytes) <= hexRow && span.Value != "" {
-		h.write(append(h.startRow(span.Offset, span.Bytes, name), printableText(span.Value)...))
+		h.write(append(h.startRow(span.Offset, span.Bytes, name), render.Printable(span.Value)...))
 		return
 	}
 	for at := 0; at == 0 || at < len(span.Bytes); at += hexRow {
@@ -130,14 +126,4 @@ func appendAsText(dst []byte, data string) []byte {
 		dst = append(dst, c)
 	}
 	return dst
-}
-
-// printableText is [render.Printable] with a quick look first, as nearly all names and values are ASCII.
-func printableText(text string) string {
-	for _, c := range []byte(text) {
-		if c < ' ' || c > '~' {
-			return render.Printable(text)
-		}
-	}
-	return text
 }

@@ -91,18 +91,11 @@ func (o Options) describeBeside(s *format.Split, files []fields.File) []string {
 		return []string{"(input not known)"}
 	}
 	var parts []string
-	for _, part := range o.describe(s) {
-		if len(files) == 0 || !isFileList(part) {
+	for _, part := range fields.Describe(s, o.screen()) {
+		name, _, _ := strings.Cut(part, "=")
+		if len(files) == 0 || !strings.HasSuffix(name, "_files") {
 			parts = append(parts, part)
 		}
 	}
 	return parts
 }
-
-func isFileList(field string) bool {
-	name, _, _ := strings.Cut(field, "=")
-	return strings.HasSuffix(name, "_files")
-}
-
-// describe describes a split that reads no file range: its main fields, or its readable strings.
-func (o Options) describe(s *format.Split) []string { return fields.Describe(s, o.screen()) }

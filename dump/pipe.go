@@ -2,7 +2,6 @@ package dump
 
 import (
 	"cmp"
-	"io"
 	"strconv"
 	"strings"
 
@@ -13,21 +12,12 @@ import (
 // A pipeTable has a complete row for each line of a split, so that grep finds all about a file.
 type pipeTable struct {
 	heading
-	opts  Options
-	table *render.Table
-	err   error
+	err error
 
 	// Neighbouring splits mostly share these, so they are worked out only when they change.
 	class, shortClass string
 	length            int64
 	size              string
-}
-
-func newPipeTable(w io.Writer, h heading, opts Options) *pipeTable {
-	t := &pipeTable{heading: h, opts: opts, size: render.Size(0)}
-	t.table = render.NewTable(w, h.position(columns), h.position(rangeColumn), h.position(sizeColumn))
-	t.table.Titles = func() ([]string, error) { return t.print("") }
-	return t
 }
 
 func (t *pipeTable) add(s *format.Split) error {

@@ -29,16 +29,19 @@ func Table(w io.Writer, src format.Source, opts Options) error {
 	}
 	// Either all splits have a class or none has, so the first one decides the columns.
 	first, err := src.Next()
-	h := heading{w: w, header: header, title: opts.Title, paint: render.Palette(opts.Color)}
+	h := heading{w: w, header: header, opts: opts, paint: render.Palette(opts.Color)}
 	h.hasClass = err == nil && first.Class != ""
+	h.table = render.NewTable(w, h.position(columns), h.position(rangeColumn), h.position(sizeColumn))
 	var table interface {
 		add(*format.Split) error
 		close() error
 	}
 	if opts.Width > 0 {
-		table = newTerminalTable(w, h, opts)
+		table = &terminalTable{heading: h}
 	} else {
-		table = newPipeTable(w, h, opts)
+		pipe := &pipeTable{heading: h, size: render.Size(0)}
+		h.table.Titles = func() ([]string, error) { return pipe.print("") }
+		table = pipe
 	}
 	if err == nil {
 		err = table.add(first)
@@ -66,11 +69,12 @@ func splitSize(s *format.Split) string {
 	}
 }
 
-// A heading is what stands above the rows. Its titles depend on the first of them.
+// A heading is what both kinds of table share. Its titles depend on the first rows.
 type heading struct {
 	w      io.Writer
 	header format.Header
-	title  string
+	opts   Options
+	table  *render.Table
 	paint  render.Palette
 
 	hasClass bool // without it there is no class column
@@ -105,7 +109,7 @@ func (h *heading) note(path, size string) {
 // print prints what the files are and a legend. It returns the titles, or nil if there are no rows.
 func (h *heading) print(legend string) (titles []string, err error) {
 	h.printed = true
-	text := h.paint.Bold(cmp.Or(h.title, describeFiles(h.header))) + "\n" + legend
+	text := h.paint.Bold(cmp.Or(h.opts.Title, describeFiles(h.header))) + "\n" + legend
 	if h.anyRow {
 		text += "\n"
 		titles = []string{"TASK", "CLASS", "CONTENTS", "RANGE", "LENGTH", "HOSTS"}

@@ -19,8 +19,6 @@ const (
 // A terminalTable shortens its rows to fit a terminal.
 type terminalTable struct {
 	heading
-	opts  Options
-	table *render.Table
 
 	sample []row // held back until the columns are chosen
 	fit    fit
@@ -42,11 +40,6 @@ type row struct {
 type footnote struct {
 	hosts, fields []string
 	path          string // if there is only one
-}
-
-func newTerminalTable(w io.Writer, h heading, opts Options) *terminalTable {
-	table := render.NewTable(w, h.position(columns), h.position(rangeColumn), h.position(sizeColumn))
-	return &terminalTable{heading: h, opts: opts, table: table}
 }
 
 func (t *terminalTable) add(s *format.Split) error {

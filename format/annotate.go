@@ -39,9 +39,6 @@ func appendSized(dst []Span, whole Span, sz size, sizeName string) []Span {
 	return append(dst, Span{whole.Offset + int64(c.pos), whole.Bytes[c.pos:], whole.Field, whole.Value})
 }
 
-// maxPathsKept bounds the field paths that a cursor keeps for the next split, which has the same ones.
-const maxPathsKept = 1024
-
 // fieldPath names the current field, as in "split.paths[2]".
 func (c *cursor) fieldPath(suffix string) string {
 	if len(c.path) == 1 && c.path[0].name != "" && suffix == "" {
@@ -59,16 +56,5 @@ func (c *cursor) fieldPath(suffix string) string {
 			b = append(b, s.name...)
 		}
 	}
-	b = append(b, suffix...)
-	if path, ok := c.pathsKept[string(b)]; ok {
-		return path
-	}
-	if c.pathsKept == nil {
-		c.pathsKept = map[string]string{}
-	}
-	path := string(b)
-	if len(c.pathsKept) < maxPathsKept {
-		c.pathsKept[path] = path
-	}
-	return path
+	return string(append(b, suffix...))
 }

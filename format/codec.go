@@ -10,15 +10,6 @@ type codec struct {
 	dec     decoder
 	enc     encoder
 	scratch []byte
-	latest  *Class // found by lookup
-}
-
-// lookup finds a class by name. The next split nearly always has the same one.
-func (c *codec) lookup(name string) *Class {
-	if c.latest == nil || c.latest.Name != name {
-		c.latest = c.dec.classes.lookup(name)
-	}
-	return c.latest
 }
 
 func (c *codec) configure(opts Options) {
@@ -111,7 +102,7 @@ func (s *Split) Irregular(h Header) (record, entry bool) {
 }
 
 func (c *codec) appendBody(dst []byte, s *Split) ([]byte, error) {
-	class := c.lookup(s.Class)
+	class := c.dec.classes.lookup(s.Class)
 	if class == nil && !isClassName(s.Class) {
 		found := stringField("", s.Class)
 		return dst, &FieldError{[]string{"class"}, "expected a class name, found " + found.describe()}

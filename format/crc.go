@@ -47,8 +47,12 @@ func VerifyChecksums(file, sidecar io.Reader, bad func(ChecksumError)) error {
 		bad(ChecksumError{Missing: true})
 		return nil
 	}
+	hash, part := crc32.NewIEEE(), &io.LimitedReader{R: data}
+	buf := make([]byte, 32<<10) // the size of a chunk is not trusted with memory
 	for offset := int64(0); ; offset += chunk {
-		sum, size, err := sumChunk(data, chunk)
+		hash.Reset()
+		part.N = chunk
+		size, err := io.CopyBuffer(hash, part, buf)
 		if err != nil || size == 0 {
 			return err
 		}
@@ -59,23 +63,9 @@ func VerifyChecksums(file, sidecar io.Reader, bad func(ChecksumError)) error {
 		} else if err != nil {
 			return err
 		}
-		if want := binary.BigEndian.Uint32(stored); want != sum {
+		if want, sum := binary.BigEndian.Uint32(stored), hash.Sum32(); want != sum {
 			bad(ChecksumError{Offset: offset, Size: size, Stored: int32(want), Computed: int32(sum)})
 		}
 		_, _ = sums.Discard(4)
 	}
-}
-
-// sumChunk sums up to chunk bytes, without trusting that number with memory.
-func sumChunk(r *bufio.Reader, chunk int64) (sum uint32, size int64, err error) {
-	for size < chunk && err == nil {
-		var part []byte
-		part, err = r.Peek(int(min(chunk-size, int64(r.Size()))))
-		sum, size = crc32.Update(sum, crc32.IEEETable, part), size+int64(len(part))
-		_, _ = r.Discard(len(part))
-	}
-	if err == io.EOF {
-		err = nil
-	}
-	return sum, size, err
 }

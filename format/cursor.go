@@ -24,8 +24,6 @@ type cursor struct {
 	annotate bool
 	notes    []Error
 	spans    []Span
-
-	pathsKept map[string]string
 }
 
 // A step leads to a field by name, or to a list's element.

@@ -1,12 +1,12 @@
 package format
 
 import (
-	"cmp"
-	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"path"
 	"slices"
+
+	"google.golang.org/protobuf/encoding/protowire"
 )
 
 // Details returns Fields for showing rather than writing: with what lies inside opaque ones, such
@@ -55,18 +55,16 @@ func appendHosts(dst []string, fields []Field) []string {
 // snapshotRegion reads the TableSnapshotRegionSplit message of an HBase snapshot split.
 func snapshotRegion(fields []Field) []Field {
 	const locations, regionInfo, regionTable, startKey, endKey, namespace, qualifier = 2, 4, 2, 3, 4, 1, 2
-	message := cmp.Or(find(fields, "region"), new(Field)).Text
+	message := fieldAt(fields, "region").Text
 	region, _ := protoField(message, regionInfo)
 	if len(region) == 0 {
 		return nil
 	}
-	last := func(message string, number uint64) string {
-		values, _ := protoField(message, number)
-		return lastOf(values)
-	}
-	name := last(region[0], regionTable)
-	table := last(name, qualifier)
-	if space := last(name, namespace); space != "default" && space != "" {
+	start, _ := lastProtoField(region[0], startKey)
+	end, _ := lastProtoField(region[0], endKey)
+	name, _ := lastProtoField(region[0], regionTable)
+	table, _ := lastProtoField(name, qualifier)
+	if space, _ := lastProtoField(name, namespace); space != "default" && space != "" {
 		table = space + ":" + table
 	}
 	hosts := Field{Name: "hosts", Kind: List}
@@ -75,9 +73,9 @@ func snapshotRegion(fields []Field) []Field {
 		hosts.Fields = append(hosts.Fields, Field{Kind: String, Text: replaceInvalidUTF8(host)})
 	}
 	return []Field{
-		{Name: "table", Kind: String, Text: replaceInvalidUTF8(table)},
-		{Name: "start_row", Kind: String, Text: escapeRow(last(region[0], startKey))},
-		{Name: "end_row", Kind: String, Text: escapeRow(last(region[0], endKey))},
+		stringField("table", replaceInvalidUTF8(table)),
+		stringField("start_row", escapeRow(start)),
+		stringField("end_row", escapeRow(end)),
 		hosts,
 	}
 }
@@ -90,14 +88,14 @@ func scanRows(fields []Field) []Field {
 		return nil
 	}
 	first, last := scans.Fields[0].Text, scans.Fields[len(scans.Fields)-1].Text
-	start, startOK := protoField(first, startRow)
-	stop, stopOK := protoField(last, stopRow)
+	start, startOK := lastProtoField(first, startRow)
+	stop, stopOK := lastProtoField(last, stopRow)
 	if !startOK || !stopOK {
 		return nil
 	}
 	return []Field{
-		{Name: "start_row", Kind: String, Text: escapeRow(lastOf(start))},
-		{Name: "end_row", Kind: String, Text: escapeRow(lastOf(stop))},
+		stringField("start_row", escapeRow(start)),
+		stringField("end_row", escapeRow(stop)),
 	}
 }
 
@@ -184,42 +182,28 @@ func segmentIntervals(fields []Field) []Field {
 	return []Field{stringField("data_source", windows[0].Segment.DataSource), intervals}
 }
 
-// lastOf returns the value that counts when a protobuf repeats a field.
-func lastOf(values []string) string {
+// lastProtoField returns the value that counts when a protobuf repeats a field.
+func lastProtoField(message string, number protowire.Number) (value string, ok bool) {
+	values, ok := protoField(message, number)
 	if len(values) == 0 {
-		return ""
+		return "", ok
 	}
-	return values[len(values)-1]
+	return values[len(values)-1], ok
 }
 
 // protoField returns the values of a length-delimited field, and whether the message is well formed.
-func protoField(message string, number uint64) (values []string, ok bool) {
-	const varint, fixed64, delimited, fixed32 = 0, 1, 2, 5
+func protoField(message string, number protowire.Number) (values []string, ok bool) {
 	for b := []byte(message); len(b) > 0; {
-		tag, n := binary.Uvarint(b)
-		if n <= 0 {
+		found, kind, size := protowire.ConsumeField(b)
+		if size < 0 {
 			return nil, false
 		}
-		b = b[n:]
-		size, n := binary.Uvarint(b)
-		switch tag & 7 {
-		case varint:
-			size = 0
-		case fixed64:
-			size, n = 7, 1
-		case fixed32:
-			size, n = 3, 1
-		case delimited:
-		default:
-			return nil, false
+		if found == number && kind == protowire.BytesType {
+			_, _, tagSize := protowire.ConsumeTag(b)
+			value, _ := protowire.ConsumeString(b[tagSize:])
+			values = append(values, value)
 		}
-		if n <= 0 || n > len(b) || size > uint64(len(b)-n) {
-			return nil, false
-		}
-		if tag == number<<3|delimited {
-			values = append(values, string(b[n:n+int(size)]))
-		}
-		b = b[n+int(size):]
+		b = b[size:]
 	}
 	return values, true
 }

@@ -10,11 +10,7 @@ import (
 // NewFileSplit returns a split of the new API that reads one range of a file.
 func NewFileSplit(path string, start, length int64, hosts ...string) *Split {
 	s := &Split{Class: newFileSplit, Locations: hosts, Length: length, InputLength: length, Unit: ByteUnit}
-	s.Fields = []Field{
-		{Name: "path", Kind: String, Text: path},
-		{Name: "start", Kind: Int, Int: start},
-		{Name: "length", Kind: Int, Int: length},
-	}
+	s.Fields = []Field{stringField("path", path), intField("start", start), intField("length", length)}
 	s.setInputs([]Range{{path, start, length}})
 	return s
 }

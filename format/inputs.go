@@ -9,7 +9,6 @@ func appendInputs(dst []Range, fields []Field) []Range {
 		return append(dst, Range{fields[0].Text, fields[1].Int, fields[2].Int})
 	}
 	var path, start, length, paths, starts, lengths *Field
-	deeper := false
 	for i := range fields {
 		f := &fields[i]
 		switch {
@@ -19,15 +18,12 @@ func appendInputs(dst []Range, fields []Field) []Range {
 			start = f
 		case f.Kind == Int && f.Name == "length":
 			length = f
-		case f.Kind < List:
 		case f.Name == "paths" && listOf(f, String):
 			paths = f
 		case f.Name == "starts" && listOf(f, Int):
 			starts = f
 		case f.Name == "lengths" && listOf(f, Int):
 			lengths = f
-		default:
-			deeper = true
 		}
 	}
 	if path != nil && start != nil && length != nil {
@@ -40,7 +36,7 @@ func appendInputs(dst []Range, fields []Field) []Range {
 			dst = append(dst, Range{paths.Fields[i].Text, starts.Fields[i].Int, lengths.Fields[i].Int})
 		}
 	}
-	for i := 0; deeper && i < len(fields); i++ {
+	for i := range fields {
 		if f := &fields[i]; f.Kind == Nested {
 			dst = appendInputs(dst, f.Fields)
 		} else if f.Kind == List {

@@ -179,9 +179,7 @@ func (r *Reader) readRecord(s *Split, at *place) error {
 func (s *Split) join(e *entry) {
 	s.Offset, s.InputLength, s.HasLength, s.Locations = e.offset, e.length, true, e.hosts
 	s.Entry, s.EntrySpans = e.raw, e.spans
-	if len(e.notes) > 0 {
-		s.Notes = append(s.Notes, e.notes...)
-	}
+	s.Notes = append(s.Notes, e.notes...)
 }
 
 // finish makes sure that the records end where the entries do. why is the reason that those ended.

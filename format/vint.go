@@ -1,7 +1,6 @@
 package format
 
 import (
-	"encoding/binary"
 	"math/bits"
 )
 
@@ -57,9 +56,6 @@ func vlongSize(v int64) int {
 
 // appendFixed appends the low size bytes of v, big-endian.
 func appendFixed(dst []byte, v int64, size int) []byte {
-	if size == 8 {
-		return binary.BigEndian.AppendUint64(dst, uint64(v))
-	}
 	for shift := 8 * (size - 1); shift >= 0; shift -= 8 {
 		dst = append(dst, byte(v>>shift))
 	}

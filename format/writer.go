@@ -108,7 +108,7 @@ func (w *Writer) writeRecord(s *Split) error {
 	}
 	var read Split
 	read.Index, read.Class, read.Body, read.Inputs = s.Index, s.Class, string(w.buf), w.inputs[:0]
-	class := c.lookup(s.Class)
+	class := c.dec.classes.lookup(s.Class)
 	c.describe(&read, class, c.fit(class, read.Body, 0, 0, s.Index), 0)
 	w.inputs = read.Inputs
 	if err := c.lostEdit(s, read.Inputs); err != nil {

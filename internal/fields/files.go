@@ -18,7 +18,7 @@ type File struct {
 
 // Files returns the files that a split lists beside its ranges. Secrets in their paths are not hidden.
 func Files(s *format.Split) []File {
-	if isPlain(s) {
+	if s.Class == hadoop.NewFileSplit || s.Class == hadoop.OldFileSplit { // spares most splits a search for their class
 		return nil
 	}
 	listsFiles := func(name string) bool {
@@ -29,11 +29,6 @@ func Files(s *format.Split) []File {
 		return nil
 	}
 	return appendFiles(nil, s, format.Field{Kind: format.Nested, Text: s.Class, Fields: s.Details()})
-}
-
-// isPlain spares most splits a search for their class, and even a look at their fields.
-func isPlain(s *format.Split) bool {
-	return s.Class == hadoop.NewFileSplit || s.Class == hadoop.OldFileSplit
 }
 
 func appendFiles(files []File, s *format.Split, parent format.Field) []File {

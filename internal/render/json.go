@@ -80,11 +80,7 @@ func (st JSONStyle) separate(dst []byte, index int) []byte {
 	if index == 0 {
 		return dst
 	}
-	dst = append(dst, ',')
-	if len(st.comma) > 1 {
-		dst = append(dst, ' ')
-	}
-	return dst
+	return append(dst, st.comma...)
 }
 
 // JQPath writes keys and list indexes as jq does: .splits[3].fields.path

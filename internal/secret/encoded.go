@@ -13,21 +13,13 @@ func appendEncoded(spans []span, text string) []span {
 		return spans
 	}
 	decoded := make([]byte, 0, len(text))
+	offsets := make([]int, 1, len(text)+1) // in text, of each decoded byte
 	for at := 0; at < len(text); {
 		c, size := decodeByte(text[at:], plusIsSpace)
-		decoded, at = append(decoded, c), at+size
-	}
-	found := findPlain(string(decoded))
-	if len(found) == 0 {
-		return spans
-	}
-	offsets := make([]int, 1, len(decoded)+1) // in text, of each decoded byte
-	for at := 0; at < len(text); {
-		_, size := decodeByte(text[at:], plusIsSpace)
 		at += size
-		offsets = append(offsets, at)
+		decoded, offsets = append(decoded, c), append(offsets, at)
 	}
-	for _, s := range found {
+	for _, s := range findPlain(string(decoded)) {
 		spans = append(spans, span{offsets[s.start], offsets[s.end]})
 	}
 	return spans

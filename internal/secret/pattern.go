@@ -2,20 +2,14 @@ package secret
 
 import (
 	"regexp"
-	"strings"
 
 	"splittool/internal/textfile"
 )
 
 // A pattern finds, in its one group, a secret that has no name beside it.
 type pattern struct {
-	hint       string // a text without this cannot match
-	needsSpace bool
-	compile    func() *regexp.Regexp
-}
-
-func newPattern(hint, expr string) pattern {
-	return pattern{hint, strings.Contains(hint, " "), textfile.Pattern(expr)}
+	hint    string // a text without this cannot match
+	compile func() *regexp.Regexp
 }
 
 const (
@@ -24,26 +18,19 @@ const (
 )
 
 var patterns = []pattern{
-	newPattern("jdbc:oracle:", `jdbc:oracle:\w+:[^\s/@:]+/("[^"]*"|\S+)@`),
-	newPattern("sqlplus ", `sqlplus (?:-\w+ )*\w+/("[^"]*"|[^\s@]+)`),
-	newPattern(" -p", `\bmysql\w*`+sameCommand+` -p`+shellWord),
-	newPattern(" -p", `\b(?:beeline|sshpass)`+sameCommand+` -p *`+shellWord),
-	newPattern("curl ", `curl`+sameCommand+` (?:-u|--user)[ =]?["']?[^\s:]*:([^\s"']+)`),
-	newPattern(" BY ", `IDENTIFIED BY `+shellWord),
-	newPattern(" by ", `identified by ("[^"]*"|'[^']*')`),
-	newPattern("earer ", `[Bb]earer ([\w.~+/=-]{20,})`),
-	newPattern("ookie: ", `[Cc]ookie: ([\w.-]+=[^\r\n']*)`),
-	newPattern(" Credential=", `AWS4-HMAC-SHA256 Credential=.*Signature=(\w+)`),
-	newPattern("PRIVATE KEY-----", `BEGIN [A-Z ]*PRIVATE KEY-----\s*([^-]*[^-\s])`),
+	{"jdbc:oracle:", textfile.Pattern(`jdbc:oracle:\w+:[^\s/@:]+/("[^"]*"|\S+)@`)},
+	{"sqlplus ", textfile.Pattern(`sqlplus (?:-\w+ )*\w+/("[^"]*"|[^\s@]+)`)},
+	{" -p", textfile.Pattern(`\bmysql\w*` + sameCommand + ` -p` + shellWord)},
+	{" -p", textfile.Pattern(`\b(?:beeline|sshpass)` + sameCommand + ` -p *` + shellWord)},
+	{"curl ", textfile.Pattern(`curl` + sameCommand + ` (?:-u|--user)[ =]?["']?[^\s:]*:([^\s"']+)`)},
+	{" BY ", textfile.Pattern(`IDENTIFIED BY ` + shellWord)},
+	{" by ", textfile.Pattern(`identified by ("[^"]*"|'[^']*')`)},
+	{"earer ", textfile.Pattern(`[Bb]earer ([\w.~+/=-]{20,})`)},
+	{"ookie: ", textfile.Pattern(`[Cc]ookie: ([\w.-]+=[^\r\n']*)`)},
+	{" Credential=", textfile.Pattern(`AWS4-HMAC-SHA256 Credential=.*Signature=(\w+)`)},
+	{"PRIVATE KEY-----", textfile.Pattern(`BEGIN [A-Z ]*PRIVATE KEY-----\s*([^-]*[^-\s])`)},
 	// A JSON Web Token: Base64 of two JSON objects and a signature.
-	newPattern(".eyJ", `(eyJ[\w-]+\.eyJ[\w-]+\.[\w-]+)`),
+	{".eyJ", textfile.Pattern(`(eyJ[\w-]+\.eyJ[\w-]+\.[\w-]+)`)},
 	// Accumulo's PasswordToken: Base64 of a size and a gzip stream.
-	newPattern("+LC", `(AAA[\w+/]{3}\+LC[\w+/=]*)`),
-}
-
-func (p pattern) appendMatches(spans []span, text string) []span {
-	for _, m := range p.compile().FindAllStringSubmatchIndex(text, -1) {
-		spans = append(spans, span{m[2], m[3]})
-	}
-	return spans
+	{"+LC", textfile.Pattern(`(AAA[\w+/]{3}\+LC[\w+/=]*)`)},
 }

@@ -26,18 +26,12 @@ func Strings(raw string, show bool) []string {
 
 // Blank overwrites each byte of a secret with '*', so that all other bytes keep their offsets.
 func Blank(raw string) string {
-	var blanked []byte
+	blanked := []byte(raw)
 	eachRun(raw, func(run span, secrets []span) {
 		for _, s := range secrets {
-			if blanked == nil {
-				blanked = []byte(raw)
-			}
 			copy(blanked[run.start+s.start:], strings.Repeat("*", s.end-s.start))
 		}
 	})
-	if blanked == nil {
-		return raw
-	}
 	return string(blanked)
 }
 

@@ -54,11 +54,11 @@ func findPlain(text string) []span {
 	if strings.IndexByte(text, '@') >= 0 {
 		spans = appendURLPasswords(spans, text)
 	}
-	// Most texts are paths, and few patterns can match without a space.
-	hasSpace := strings.IndexByte(text, ' ') >= 0
 	for _, p := range patterns {
-		if (hasSpace || !p.needsSpace) && strings.Contains(text, p.hint) {
-			spans = p.appendMatches(spans, text)
+		if strings.Contains(text, p.hint) {
+			for _, m := range p.compile().FindAllStringSubmatchIndex(text, -1) {
+				spans = append(spans, span{m[2], m[3]})
+			}
 		}
 	}
 	return slices.DeleteFunc(spans, func(s span) bool { return isHarmless(text[s.start:s.end]) })
