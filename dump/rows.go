@@ -18,7 +18,7 @@ import (
 // JSONLWith writes an object per split, on a line of its own. Of the options, only Copies and ShowSecrets matter.
 func JSONLWith(w io.Writer, src format.Source, opts Options) error {
 	out := bufio.NewWriterSize(w, bufferSize)
-	rows := rowWriter{out: out, opts: opts}
+	rows := rowWriter{out: out, opts: opts, quotedClass: []byte("null"), quotedPath: []byte(`""`), digits: []byte("0")}
 	err := format.Each(src, rows.write)
 	return cmp.Or(out.Flush(), err)
 }
@@ -26,6 +26,33 @@ func JSONLWith(w io.Writer, src format.Source, opts Options) error {
 type rowWriter struct {
 	out  *bufio.Writer
 	opts Options
+
+	// Neighbouring splits mostly share these, so each is encoded only when it changes.
+	class, path             string
+	length                  int64
+	quotedClass, quotedPath []byte
+	digits                  []byte
+}
+
+func (w *rowWriter) appendPath(b []byte, in *format.Range) []byte {
+	if in.Path != w.path {
+		w.path, w.quotedPath = in.Path, render.AppendJSONString(w.quotedPath[:0], w.opts.screen().Path(in.Path))
+	}
+	return append(b, w.quotedPath...)
+}
+
+func (w *rowWriter) appendLength(b []byte, length int64) []byte {
+	if length != w.length {
+		w.length, w.digits = length, strconv.AppendInt(w.digits[:0], length, 10)
+	}
+	return append(b, w.digits...)
+}
+
+func (w *rowWriter) setClass(class string) {
+	w.class, w.quotedClass = class, render.AppendJSONString(w.quotedClass[:0], class)
+	if class == "" {
+		w.quotedClass = append(w.quotedClass[:0], "null"...)
+	}
 }
 
 // appendRanges completes a list that b has opened.
@@ -36,22 +63,21 @@ func (w *rowWriter) appendRanges(b []byte, ranges []format.Range) []byte {
 			_, _ = w.out.Write(b) // a combined split streams; bufio keeps the error for the last Write
 			b = append(w.out.AvailableBuffer(), ',')
 		}
-		b = render.AppendJSONString(append(b, `{"path":`...), w.opts.screen().Path(in.Path))
+		b = w.appendPath(append(b, `{"path":`...), in)
 		b = strconv.AppendInt(append(b, `,"start":`...), in.Start, 10)
-		b = strconv.AppendInt(append(b, `,"length":`...), in.Length, 10)
+		b = w.appendLength(append(b, `,"length":`...), in.Length)
 		b = append(b, '}')
 	}
 	return append(b, ']')
 }
 
 func (w *rowWriter) write(s *format.Split) error {
+	if s.Class != w.class {
+		w.setClass(s.Class)
+	}
 	opts := &w.opts
 	b := strconv.AppendInt(append(w.out.AvailableBuffer(), `{"index":`...), int64(s.Index), 10)
-	if s.Class != "" {
-		b = render.AppendJSONString(append(b, `,"class":`...), s.Class)
-	} else {
-		b = append(b, `,"class":null`...)
-	}
+	b = append(append(b, `,"class":`...), w.quotedClass...)
 	if isStored(s) {
 		b = strconv.AppendInt(append(b, `,"offset":`...), s.Offset, 10)
 	} else {
@@ -59,7 +85,7 @@ func (w *rowWriter) write(s *format.Split) error {
 	}
 	b = append(b, `,"input_length":`...)
 	if s.HasLength {
-		b = strconv.AppendInt(b, s.InputLength, 10)
+		b = w.appendLength(b, s.InputLength)
 	} else {
 		b = append(b, "null"...)
 	}

@@ -20,58 +20,16 @@ const (
 // A batch is a run of splits with the memory that they share. Whatever outgrows that is allocated.
 //
 // Memory that moves between cores costs more than decoding does. So only places go to the goroutine
-// that reads records, only records come back, and both are small.
+// that reads records, and only records come back.
 type batch struct {
 	size    int
 	entries [batchSplits]entry
 	places  [batchSplits]place
-	records [batchSplits]record
+	records [batchSplits]Split
 
 	hosts  [4 * batchSplits]string
 	inputs [2 * batchSplits]Range
 	fields [6 * batchSplits]Field
-}
-
-// A record is what readRecord puts into an ordinary [Split].
-type record struct {
-	unusual *Split // in place of the rest
-
-	class, bytes   string
-	fields         []Field
-	inputs         []Range
-	classes        []string
-	offset, length int64
-	index          int
-	bodySize       int32
-	unit           Unit
-	plain          bool
-}
-
-// take moves the contents of s into rec, which must be zero.
-func (rec *record) take(s *Split, singleFile bool) {
-	classes := slices.Clone(s.Classes) // the decoder reuses their memory
-	if s.Raw || s.Inferred || len(s.Notes) > 0 || s.RecordSpans != nil || singleFile {
-		rec.unusual = new(*s)
-		rec.unusual.Classes = classes
-		*s = Split{}
-		return
-	}
-	rec.index, rec.offset, rec.class, rec.classes = s.Index, s.Offset, s.Class, classes
-	rec.bytes, rec.bodySize = s.Record, int32(len(s.Body))
-	rec.fields, rec.inputs, rec.length, rec.unit, rec.plain = s.Fields, s.Inputs, s.Length, s.Unit, s.plain
-}
-
-// give is the reverse of take.
-func (rec *record) give(s *Split, c *codec) {
-	if rec.unusual != nil {
-		*s = *rec.unusual
-		return
-	}
-	s.reset(rec.index, c)
-	s.Offset, s.Class, s.Classes = rec.offset, rec.class, rec.classes
-	s.Record, s.Body = rec.bytes, rec.bytes[len(rec.bytes)-int(rec.bodySize):]
-	s.Fields, s.Inputs, s.Length, s.Unit, s.plain = rec.fields, rec.inputs, rec.length, rec.unit, rec.plain
-	s.InputLength, s.HasLength = rec.length, rec.unit != UnknownUnit
 }
 
 // A stretch is the finished part of a batch, nearly always all of it.
@@ -136,20 +94,20 @@ func (r *Reader) send(b *batch) {
 func (r *Reader) readRecords() {
 	a, d := r.ahead, &r.splits.codec.dec
 	defer close(a.done)
-	var s Split
 	for b := range a.todo {
 		d.arena = b.fields[:0]
 		inputs, from, weight := b.inputs[:0], 0, 0
 		size := b.size // once its last stretch is handed over, the batch is Next's
 		for i := range size {
+			s := &b.records[i]
 			s.Inputs = inputs
-			if err := r.readRecord(&s, &b.places[i]); err != nil {
+			if err := r.readRecord(s, &b.places[i]); err != nil {
 				a.handOver(stretch{from, i, err})
 				return
 			}
 			inputs, d.arena = cutRoom(&s.Inputs), d.arena[len(d.arena):]
 			weight += len(s.Record) + d.inflated + d.values*fieldBytes
-			b.records[i].take(&s, r.splits.header.SingleFile)
+			s.Classes = slices.Clone(s.Classes) // the decoder reuses their memory
 			if i+1 < size && weight < heavyBytes {
 				continue
 			}
@@ -189,7 +147,7 @@ func (r *Reader) nextAhead() error {
 		a.given = a.from
 	}
 	b := a.batches[0]
-	b.records[a.given].give(&r.split, &r.splits.codec)
+	r.split = b.records[a.given]
 	if r.meta != nil {
 		r.split.join(&b.entries[a.given])
 	}

@@ -40,7 +40,7 @@ type Class struct {
 // Classes is a set of split classes: the built-in ones and any added with Define.
 // The zero value and nil hold only the built-in ones.
 type Classes struct {
-	defined []*Class
+	defined []Class
 	byName  map[string]*Class
 }
 
@@ -94,13 +94,10 @@ func (set *Classes) lookup(name string) *Class {
 
 // Defined lists the classes added with Define, in order.
 func (set *Classes) Defined() []Class {
-	var list []Class
-	if set != nil {
-		for _, c := range set.defined {
-			list = append(list, *c)
-		}
+	if set == nil {
+		return nil
 	}
-	return list
+	return slices.Clone(set.defined)
 }
 
 // Define adds a class, or replaces a built-in one. The layout lists what the class's write method
@@ -163,6 +160,6 @@ func (set *Classes) Define(name, layout string) error {
 		set.byName = map[string]*Class{}
 	}
 	set.byName[name] = c
-	set.defined = append(set.defined, c)
+	set.defined = append(set.defined, *c)
 	return nil
 }

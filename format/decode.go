@@ -148,8 +148,37 @@ func (d *decoder) value(n *node, f *Field, group []Field, index int) {
 	case opKeyParts:
 		d.keyParts(f)
 		return
-	default:
-		d.rareValue(n, f)
+	case opBool:
+		b := d.integer(1)
+		if b > 1 {
+			d.note(NonCanonical, start, "0 or 1", strconv.FormatInt(b, 10))
+		}
+		f.Kind, f.Int = Bool, min(b, 1)
+	case opFloat:
+		bits := d.integer(n.size)
+		v := math.Float64frombits(uint64(bits))
+		if n.size == 4 {
+			v = float64(math.Float32frombits(uint32(bits)))
+		}
+		f.Kind, f.Text = Float, strconv.FormatFloat(v, 'g', -1, 8*int(n.size))
+	case opUTF, opOldUTF8:
+		f.Kind, f.Text = String, d.modifiedUTF8(n.op == opOldUTF8)
+	case opWString:
+		if strings.HasPrefix(d.data[start:], "\xff\xff\xff\xff") {
+			d.take(4)
+		} else {
+			f.Kind, f.Text = String, d.text(n.size)
+		}
+	case opBytes:
+		f.Kind, f.Text = Bytes, d.take(d.count(n.size))
+	case opSerialized:
+		f.Kind, f.Text = Bytes, d.serialized()
+	case opBSON:
+		f.Kind, f.Text = Bytes, d.bson()
+	case opRow:
+		f.Kind, f.Text = String, escapeRow(d.take(d.count(n.size)))
+	case opInvalid:
+		d.fail(BadRecord, start, "flags that go together", "that "+n.when.String())
 	}
 	if n.isClass {
 		if !isClassName(f.Text) {
@@ -185,43 +214,6 @@ func (d *decoder) compound(n *node, f *Field, group []Field, index int) {
 		if d.empties > d.pos+d.inflated+4*maxFields {
 			d.fail(TooLarge, start, "values in proportion to the record's size", "too many of no bytes")
 		}
-	}
-}
-
-func (d *decoder) rareValue(n *node, f *Field) {
-	start := d.pos
-	switch n.op {
-	case opBool:
-		b := d.integer(1)
-		if b > 1 {
-			d.note(NonCanonical, start, "0 or 1", strconv.FormatInt(b, 10))
-		}
-		f.Kind, f.Int = Bool, min(b, 1)
-	case opFloat:
-		bits := d.integer(n.size)
-		v := math.Float64frombits(uint64(bits))
-		if n.size == 4 {
-			v = float64(math.Float32frombits(uint32(bits)))
-		}
-		f.Kind, f.Text = Float, strconv.FormatFloat(v, 'g', -1, 8*int(n.size))
-	case opUTF, opOldUTF8:
-		f.Kind, f.Text = String, d.modifiedUTF8(n.op == opOldUTF8)
-	case opWString:
-		if strings.HasPrefix(d.data[start:], "\xff\xff\xff\xff") {
-			d.take(4)
-		} else {
-			f.Kind, f.Text = String, d.text(n.size)
-		}
-	case opBytes:
-		f.Kind, f.Text = Bytes, d.take(d.count(n.size))
-	case opSerialized:
-		f.Kind, f.Text = Bytes, d.serialized()
-	case opBSON:
-		f.Kind, f.Text = Bytes, d.bson()
-	case opRow:
-		f.Kind, f.Text = String, escapeRow(d.take(d.count(n.size)))
-	case opInvalid:
-		d.fail(BadRecord, start, "flags that go together", "that "+n.when.String())
 	}
 }
 

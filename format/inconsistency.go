@@ -2,12 +2,16 @@ package format
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 )
 
 // Inconsistency returns a way in which the fields of a combined or grouped split contradict each
 // other, or nil. Such a split decodes, and its task then fails or misjudges its input.
 func (s *Split) Inconsistency() *Error {
+	if !slices.ContainsFunc(s.Fields, func(f Field) bool { return f.Kind >= List }) {
+		return nil // a plain split, as most are
+	}
 	err := inconsistency(s.Class, s.Fields)
 	if err != nil {
 		err.File, err.Offset, err.Split = SplitFile, s.Offset, s.Index

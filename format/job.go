@@ -112,7 +112,9 @@ func (j *Job) At(offset int64) (*Split, error) {
 		return nil, &fs.PathError{Op: "open", Path: j.Options.SplitName, Err: fs.ErrNotExist}
 	}
 	s := new(Split)
-	r := splitReaderAt(j.split.(io.ReaderAt), offset, j.Options)
+	r := &SplitReader{history: map[string]classHistory{}, index: -1} // it never looks at the header
+	r.codec.configure(j.Options)
+	r.seek(j.split.(io.ReaderAt), offset)
 	if err := r.readAt(s, EndUnknown); err != nil {
 		return nil, err
 	}

@@ -7,14 +7,6 @@ import (
 	"slices"
 )
 
-// splitReaderAt returns a reader of the records from an offset on. It never looks at the header.
-func splitReaderAt(file io.ReaderAt, offset int64, opts Options) *SplitReader {
-	r := &SplitReader{history: map[string]classHistory{}, index: -1}
-	r.codec.configure(opts)
-	r.seek(file, offset)
-	return r
-}
-
 func (r *SplitReader) seek(file io.ReaderAt, offset int64) {
 	var rest io.Reader = failedReader{io.EOF}
 	if offset >= 0 {

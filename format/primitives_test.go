@@ -3,6 +3,8 @@ package format
 import (
 	"encoding/hex"
 	"math"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -77,15 +79,20 @@ func TestModifiedUTF8(t *testing.T) {
 
 func TestChecksums(t *testing.T) {
 	data := strings.Repeat("0123456789", 120) // three chunks
-	var sidecar strings.Builder
-	w := crcfile.NewWriter(&sidecar)
+	dir := t.TempDir()
+	w, err := crcfile.Create(dir, "a")
+	if err != nil {
+		t.Fatal(err)
+	}
 	for piece := range slices.Chunk([]byte(data), 77) {
 		_, _ = w.Write(piece)
 	}
-	if err := w.Close(); err != nil || sidecar.Len() != 8+3*4 {
-		t.Fatal(err, sidecar.Len())
+	closeErr := w.Close()
+	sidecar, err := os.ReadFile(filepath.Join(dir, ".a.crc"))
+	if closeErr != nil || err != nil || len(sidecar) != 8+3*4 {
+		t.Fatal(closeErr, err, len(sidecar))
 	}
-	sums := sidecar.String()
+	sums := string(sidecar)
 	for name, c := range map[string]struct {
 		data, sidecar string
 		bad           []int64
