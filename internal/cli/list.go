@@ -7,6 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"splittool/internal/mapreduce/staging/list"
+	"splittool/internal/run"
 )
 
 func listCommand() command {
@@ -48,10 +49,10 @@ func runList(c *call) error {
 		return err
 	}
 	for _, m := range sum.Messages() {
-		if m.Warning {
-			c.warn("%s", m.Text)
+		if m.Severity == run.Warning {
+			c.warn("%s", m.Message)
 		} else {
-			c.say("note: ", m.Text)
+			c.say("note: ", m.Message)
 		}
 		c.err.Hint(m.Command)
 	}

@@ -39,8 +39,12 @@ func (j *explainer) rule() run.Rule {
 	case j.Settings.Has(conf.KeyReplayDir):
 		return say("The splits were not computed, but taken from saved files.", conf.KeyReplayDir,
 			"splittool.replay.tasks")
+	case j.Listing != nil && j.Listing.Problem != "":
+		return say("DistCp divides a listing of files among its maps. The files do not tell what each copies: "+
+			j.Listing.Problem+".", "distcp.max.maps")
 	case j.Listing != nil:
-		return say(j.distCpRule(), "distcp.max.maps")
+		return say("DistCp goes down its listing of files, and starts a new map whenever the next file would take one past "+
+			"the total size divided by -m. So there can be more maps than -m."+notComputed, "distcp.max.maps")
 	case j.st.Files == nil:
 		return say("The files do not tell: only job.split has the paths.")
 	}
@@ -63,6 +67,10 @@ func (j *explainer) rule() run.Rule {
 	}
 	text, keys := j.rebuilt.Explain(j.rebuilt.Files())
 	keys = append([]string{formatKey}, keys...)
+	same, whyNot := "the same splits", "The files may have other block sizes, or the splits were edited."
+	if j.rebuilt.Rule == rule.Combined {
+		same, whyNot = "as many splits", "The splits do not show every host and rack, and the result depends on those."
+	}
 	switch {
 	case j.Settings == nil && j.rebuilt.Matches:
 		return say("There is no job.xml, but Hadoop's default settings give the same splits: "+text, keys...)
@@ -71,15 +79,15 @@ func (j *explainer) rule() run.Rule {
 			keys...)
 	case !j.knownRule && j.rebuilt.Matches:
 		return say("The rule of "+render.ShortClass(class)+" is not known, but Hadoop's own gives "+
-			j.sameSplits()+": "+text, keys...)
+			same+": "+text, keys...)
 	case !j.knownRule:
 		return say("The files do not tell: the rule of "+render.ShortClass(class)+
 			" is not known, and Hadoop's own gives other splits.", formatKey)
 	case j.rebuilt.Matches:
-		return say(text+" Computed again, that gives "+j.sameSplits()+"."+j.rebuilt.Inferred(), keys...)
+		return say(text+" Computed again, that gives "+same+"."+j.rebuilt.Inferred(), keys...)
 	}
 	return say(fmt.Sprintf("%s But computed again, that gives %s that differ from these. %s",
-		text, render.Count(j.rebuilt.Maps, "split"), j.whyDifferent()), keys...)
+		text, render.Count(j.rebuilt.Maps, "split"), whyNot), keys...)
 }
 
 // leftOutOfLogs says what the split files would tell, and the logs do not.
@@ -93,29 +101,6 @@ func (j *explainer) leftOutOfLogs() string {
 		return " The task logs have no sizes, so each is what a finished map counted as read."
 	}
 	return " The task logs have no sizes for these splits."
-}
-
-func (j *explainer) sameSplits() string {
-	if j.rebuilt.Rule == rule.Combined {
-		return "as many splits"
-	}
-	return "the same splits"
-}
-
-func (j *explainer) whyDifferent() string {
-	if j.rebuilt.Rule == rule.Combined {
-		return "The splits do not show every host and rack, and the result depends on those."
-	}
-	return "The files may have other block sizes, or the splits were edited."
-}
-
-func (j *explainer) distCpRule() string {
-	if j.Listing.Problem != "" {
-		return "DistCp divides a listing of files among its maps. The files do not tell what each copies: " +
-			j.Listing.Problem + "."
-	}
-	return "DistCp goes down its listing of files, and starts a new map whenever the next file would take one past " +
-		"the total size divided by -m. So there can be more maps than -m." + notComputed
 }
 
 // engineRule covers the programs that have rules of their own, as far as their splits show.

@@ -34,25 +34,14 @@ func (j *explainer) smallMaps() *run.Finding {
 		return j.smallGroups()
 	case j.class.Has(format.Combines):
 		return j.smallCombined()
+	case j.common.SmallFiles == nil:
+		return j.slivers()
+	case j.isPlain():
+		return j.adviseCombining(j.common.SmallFiles.Message)
+	case j.class.Engine() == format.Hive:
+		return j.adviseHive(j.common.SmallFiles.Message)
 	}
-	if cause := j.smallFiles(); cause != nil {
-		return cause
-	}
-	return j.slivers()
-}
-
-func (j *explainer) smallFiles() *run.Finding {
-	if j.common.SmallFiles == nil {
-		return nil
-	}
-	message := j.common.SmallFiles.Message
-	switch j.class.Engine() {
-	case "":
-		return j.adviseCombining(message)
-	case format.Hive:
-		return j.adviseHive(message)
-	}
-	return j.cause(smallFiles, message).
+	return j.cause(smallFiles, j.common.SmallFiles.Message).
 		Advise("Merge the small files where they are written. "+
 			"MapReduce's settings for combining do not govern %s's splits.", j.class.Engine())
 }

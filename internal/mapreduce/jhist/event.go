@@ -31,7 +31,6 @@ const (
 	winnerID
 	splitLocations
 	host
-	rack
 	endState
 	statusText
 	errorText
@@ -83,7 +82,6 @@ func slotOf(record, field string) slot {
 		"nodeManagerHost":      host,
 		"trackerName":          host,
 		"hostname":             host,
-		"rackname":             rack,
 		"status":               endState,
 		"taskStatus":           endState,
 		"state":                statusText,

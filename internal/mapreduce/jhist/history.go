@@ -48,13 +48,9 @@ func IsMap(t *run.Task) bool {
 // sort puts tasks and attempts in order, as events are in none.
 func (j *History) sort() {
 	slices.SortStableFunc(j.Tasks, func(a, b *run.Task) int {
-		switch {
-		case IsMap(a) == IsMap(b):
-			return cmp.Compare(a.Index, b.Index)
-		case IsMap(a):
-			return -1
-		}
-		return 1
+		x, _, _ := parseTaskID(a.ID)
+		y, _, _ := parseTaskID(b.ID)
+		return cmp.Or(cmp.Compare(x, y), cmp.Compare(a.Index, b.Index)) // m comes before r
 	})
 	for _, task := range j.Tasks {
 		// The ids differ only in their last number, so a shorter one is lower.

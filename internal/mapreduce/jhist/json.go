@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"slices"
 	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -72,10 +73,8 @@ func (n *node) field(name []byte, likely int) field {
 	if likely < len(n.fields) && n.fields[likely].name == string(name) {
 		return n.fields[likely]
 	}
-	for _, f := range n.fields {
-		if f.name == string(name) {
-			return f
-		}
+	if i := slices.IndexFunc(n.fields, func(f field) bool { return f.name == string(name) }); i >= 0 {
+		return n.fields[i]
 	}
 	return field{name: string(name), slot: ignored}
 }
@@ -106,16 +105,14 @@ func (d *jsonDecoder) union(n *node, s slot) *Error {
 		return err
 	}
 	short := name[bytes.LastIndexByte(name, '.')+1:]
-	for _, branch := range n.branches {
-		if branch.name != string(short) {
-			continue
-		}
-		if err := d.value(branch, s); err != nil {
-			return err
-		}
-		return d.expect('}')
+	i := slices.IndexFunc(n.branches, func(branch *node) bool { return branch.name == string(short) })
+	if i < 0 {
+		return &Error{Offset: start, Expected: "a type that the schema has here", Found: excerpt(short)}
 	}
-	return &Error{Offset: start, Expected: "a type that the schema has here", Found: excerpt(short)}
+	if err := d.value(n.branches[i], s); err != nil {
+		return err
+	}
+	return d.expect('}')
 }
 
 func (d *jsonDecoder) number(n *node, s slot) *Error {

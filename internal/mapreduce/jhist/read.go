@@ -44,12 +44,6 @@ func Outcome(r io.Reader) (state string, err error) {
 	return state, err
 }
 
-// A decoder reads the event at the start of data into e, and returns its size.
-// The offset of an error is from the start of data.
-type decoder interface {
-	decode(data []byte, schema *node, e *event) (int, *Error)
-}
-
 // scan calls use for each event.
 func scan(r io.Reader, use func(*event) *Error) error {
 	w := &window{r: textfile.NewReader(bufio.NewReaderSize(r, windowSize))}
@@ -57,9 +51,10 @@ func scan(r io.Reader, use func(*event) *Error) error {
 	if err != nil {
 		return err
 	}
-	var d decoder = &binaryDecoder{}
+	// decode reads the event at the start of its data, and returns its size. An error's offset is from that start.
+	decode := new(binaryDecoder).decode
 	if isJSON {
-		d = &jsonDecoder{}
+		decode = new(jsonDecoder).decode
 	}
 	e := &event{}
 	for {
@@ -67,7 +62,7 @@ func scan(r io.Reader, use func(*event) *Error) error {
 			w.skip(len(w.data) - len(bytes.TrimLeft(w.data, " \t\r\n")))
 		}
 		e.reset()
-		size, bad := d.decode(w.data, schema, e)
+		size, bad := decode(w.data, schema, e)
 		if bad == nil {
 			bad = use(e)
 		}

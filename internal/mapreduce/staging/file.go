@@ -71,9 +71,9 @@ func (f *File) peek(r io.Reader) (err error) {
 
 func (f *File) kind() string { return format.Identify(f.Head) }
 
-// Size returns the file's size, or -1 for a stream.
+// Size returns the file's size, or -1 for a stream or for no file.
 func (f *File) Size() int64 {
-	if f.Info == nil {
+	if f == nil || f.Info == nil {
 		return -1
 	}
 	return f.Info.Size()
@@ -92,11 +92,13 @@ func (f *File) Open() (io.ReadCloser, error) {
 
 // Spool copies a stream to a temporary file, so that it can be read again. With local, it does so
 // for a file on a cluster too.
-func (f *File) Spool(local bool) error {
+func (f *File) Spool(local bool) error { return f.spool(local, true) }
+
+func (f *File) spool(local, bounded bool) error {
 	if f == nil || f.Place != nil && (f.Place.IsLocal() || !local) {
 		return nil
 	}
-	endless := f.unknown && f.Place == nil
+	endless := bounded && f.unknown && f.Place == nil
 	if endless {
 		f.stream = io.LimitReader(f.stream, maxUnknownStream)
 	}
@@ -122,12 +124,7 @@ func (f *File) Spool(local bool) error {
 }
 
 // Keep is Spool for a stream that is of another known kind, and so may be of any length.
-func (f *File) Keep() error {
-	unknown := f.unknown
-	defer func() { f.unknown = unknown }()
-	f.unknown = false
-	return f.Spool(false)
-}
+func (f *File) Keep() error { return f.spool(false, false) }
 
 // CopyTo writes all of the file to w.
 func (f *File) CopyTo(w io.Writer) error {

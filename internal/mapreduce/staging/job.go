@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -127,34 +128,25 @@ func loneJob(file *File, name string) *Job {
 
 // Files returns those of the two split files that there are.
 func (j *Job) Files() []*File {
-	var files []*File
-	for _, f := range []*File{j.Split, j.Meta} {
-		if f != nil {
-			files = append(files, f)
-		}
-	}
-	return files
+	return slices.DeleteFunc([]*File{j.Split, j.Meta}, func(f *File) bool { return f == nil })
 }
 
 // MarkAsInput keeps output from replacing the job's files, their sidecars or their directory.
 func (j *Job) MarkAsInput() {
-	var places []store.Place
+	mark := func(file store.Place) {
+		file.MarkAsInput()
+		file.Dir().Join(crcfile.Name(file.Base())).MarkAsInput()
+	}
 	for _, f := range append(j.Files(), j.Document) {
 		if f != nil && f.Place != nil {
-			places = append(places, *f.Place)
+			mark(*f.Place)
 		}
 	}
 	if j.Dir != nil && !j.Alone {
-		places = append(places, j.Home().Join(conf.JobFile))
-	}
-	for _, file := range places {
-		places = append(places, file.Dir().Join(crcfile.Name(file.Base())))
+		mark(j.Home().Join(conf.JobFile))
 	}
 	if j.Dir != nil && j.Document == nil {
-		places = append(places, *j.Dir)
-	}
-	for _, place := range places {
-		place.MarkAsInput()
+		j.Dir.MarkAsInput()
 	}
 }
 

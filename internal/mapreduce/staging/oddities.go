@@ -3,6 +3,7 @@ package staging
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"splittool/format"
@@ -10,16 +11,42 @@ import (
 	"splittool/internal/run"
 )
 
+// A Note is the first oddity of a kind, and how many there are.
+type Note struct {
+	format.Error
+	Count int
+}
+
+// Notes has a note for each code, in the order that they were met.
+type Notes []*Note
+
+// Add counts some oddities.
+func (n *Notes) Add(found []format.Error) {
+	for _, one := range found {
+		if n.Of(one.Code) == nil {
+			*n = append(*n, &Note{Error: one})
+		}
+		n.Of(one.Code).Count++
+	}
+}
+
+// Of returns the note with a code, or nil.
+func (n Notes) Of(code format.Code) *Note {
+	if i := slices.IndexFunc(n, func(note *Note) bool { return note.Code == code }); i >= 0 {
+		return n[i]
+	}
+	return nil
+}
+
 // oddities passes a job's splits on and counts what is odd about them, so that each kind is reported once.
 type oddities struct {
 	format.Source
 	job      *Job
-	first    []format.Error // of each code
-	counts   map[format.Code]int
+	notes    Notes
 	inferred int
 	ended    bool
 	stale    <-chan []string
-	remarks  []run.Remark
+	said     run.Run // only its remarks are used
 }
 
 func (o *oddities) Next() (*format.Split, error) {
@@ -30,51 +57,35 @@ func (o *oddities) Next() (*format.Split, error) {
 	if err != nil {
 		return nil, err
 	}
-	o.count(s.Notes)
+	o.notes.Add(s.Notes)
 	if s.Inferred {
 		o.inferred++
 	}
 	return s, nil
 }
 
-func (o *oddities) count(notes []format.Error) {
-	for _, note := range notes {
-		if o.counts == nil {
-			o.counts = map[format.Code]int{}
-		}
-		o.counts[note.Code]++
-		if o.counts[note.Code] == 1 {
-			o.first = append(o.first, note)
-		}
-	}
-}
-
-func (o *oddities) note(text string, args ...any) {
-	o.remarks = append(o.remarks, run.Remark{Text: fmt.Sprintf(text, args...)})
-}
-
-func (o *oddities) warn(text string, args ...any) {
-	o.remarks = append(o.remarks, run.Remark{Text: fmt.Sprintf(text, args...), IsWarning: true})
-}
-
 // finish turns the counts into remarks.
 func (o *oddities) finish() {
 	header, _ := o.Header()
-	o.count(header.Notes)
-	for _, note := range o.first {
-		splits := render.Count(o.counts[note.Code], "split")
+	o.notes.Add(header.Notes)
+	for _, note := range o.notes {
+		splits := render.Count(note.Count, "split")
 		switch note.Code {
 		case format.UnknownClass:
-			o.note("no layout is known for %s, so %s stayed raw bytes; %s",
+			o.said.Note("no layout is known for %s, so %s stayed raw bytes; %s",
 				note.Found, splits, o.layoutAdvice(note.Found))
 		case format.LayoutMismatch:
-			o.warn("%s stayed raw bytes, not fitting the class's layout: %v", splits, &note)
+			o.said.Warn("%s stayed raw bytes, not fitting the class's layout: %v", splits, &note.Error)
 		default:
-			o.warn("%v%s", &note, alsoIn(o.counts[note.Code]-1))
+			also := ""
+			if note.Count > 1 {
+				also = " (and the same in " + render.Count(note.Count-1, "more split") + ")"
+			}
+			o.said.Warn("%v%s", &note.Error, also)
 		}
 	}
 	if o.inferred > 0 {
-		o.note("the boundary of %s is inferred, from the next class name or the end of the file",
+		o.said.Note("the boundary of %s is inferred, from the next class name or the end of the file",
 			render.Count(o.inferred, "record"))
 	}
 	if !o.ended {
@@ -84,7 +95,7 @@ func (o *oddities) finish() {
 	o.warnOfTrailing(o.job.Split, split)
 	o.warnOfTrailing(o.job.Meta, meta)
 	for _, stale := range <-o.stale {
-		o.warn("%s", stale)
+		o.said.Warn("%s", stale)
 	}
 }
 
@@ -92,11 +103,11 @@ func (o *oddities) warnOfTrailing(file *File, rest format.Remainder) {
 	switch {
 	case file == nil:
 	case rest.Offset < file.Size():
-		o.warn("%s: offset %d: %s after the last split",
+		o.said.Warn("%s: offset %d: %s after the last split",
 			file.Name, rest.Offset, render.Count(file.Size()-rest.Offset, "more byte"))
 	case file.Size() < 0: // a stream, which need not end
 		if n, _ := rest.Read(make([]byte, 1)); n > 0 {
-			o.warn("%s: offset %d: more bytes after the last split", file.Name, rest.Offset)
+			o.said.Warn("%s: offset %d: more bytes after the last split", file.Name, rest.Offset)
 		}
 	}
 }
@@ -109,13 +120,6 @@ func (o *oddities) layoutAdvice(class string) string {
 		}
 	}
 	return "--layout can describe it"
-}
-
-func alsoIn(others int) string {
-	if others == 0 {
-		return ""
-	}
-	return " (and the same in " + render.Count(others, "more split") + ")"
 }
 
 // verifyChecksums says which of a job's files fail their .crc files. It runs beside the reader,

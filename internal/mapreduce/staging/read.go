@@ -40,7 +40,7 @@ func (j *Job) Read(how run.How, use func(format.Source) error) ([]run.Remark, er
 	if err == nil && j.Swapped {
 		err = run.Invalidf("%s: %s and %s have each other's names", j.Name, format.SplitFile, format.MetaFile)
 	}
-	return seen.remarks, j.hint(err)
+	return seen.said.Remarks, j.hint(err)
 }
 
 // hint adds to an error the commands that tell more.

@@ -56,39 +56,37 @@ func (c *checker) explain(file *staging.File, since int) error {
 		return err
 	}
 	defer func() { _ = r.Close() }()
-	marks, err := findTextMarks(r)
-	switch {
-	case marks.crlf > 0 && marks.bareLF == 0:
-		f.Message += " Every byte 0a in the file follows a 0d: " +
-			"line ends were converted in transit, as by FTP's ASCII mode or git's autocrlf."
-	case marks.replacements > 0 && marks.otherHigh == 0:
-		f.Message += " Its bytes above 7f have become U+FFFD: it was read and saved as UTF-8 text."
-	default:
-		return err
+	cause, err := textCause(r)
+	if cause != "" {
+		f.Message += cause
+		f.Fix, f.Command = "Copy the file again, in binary mode.", nil
 	}
-	f.Fix, f.Command = "Copy the file again, in binary mode.", nil
 	return err
 }
 
-type textMarks struct{ crlf, bareLF, replacements, otherHigh int }
-
-func findTextMarks(r io.Reader) (m textMarks, err error) {
+func textCause(r io.Reader) (string, error) {
+	var crlf, bareLF, replacements, otherHigh int
 	in := bufio.NewReaderSize(r, 128<<10)
 	for previous := rune(0); ; {
 		next, size, err := in.ReadRune()
 		switch {
-		case err == io.EOF || m.bareLF > 0 && m.otherHigh > 0:
-			return m, nil
+		case err == io.EOF && crlf > 0 && bareLF == 0:
+			return " Every byte 0a in the file follows a 0d: " +
+				"line ends were converted in transit, as by FTP's ASCII mode or git's autocrlf.", nil
+		case err == io.EOF && replacements > 0 && otherHigh == 0:
+			return " Its bytes above 7f have become U+FFFD: it was read and saved as UTF-8 text.", nil
+		case err == io.EOF || bareLF > 0 && otherHigh > 0:
+			return "", nil
 		case err != nil:
-			return m, err
+			return "", err
 		case next == '\n' && previous == '\r':
-			m.crlf++
+			crlf++
 		case next == '\n':
-			m.bareLF++
+			bareLF++
 		case next == '\uFFFD' && size == 3:
-			m.replacements++
+			replacements++
 		case next == '\uFFFD':
-			m.otherHigh++
+			otherHigh++
 		}
 		previous = next
 	}

@@ -70,7 +70,6 @@ type Options struct {
 
 type checker struct {
 	*survey.Survey
-	job    *staging.Job
 	config *conf.Conf
 	opts   Options
 	report *Report
@@ -84,7 +83,7 @@ type checker struct {
 
 // Run checks a job. It fails only if a file cannot be read.
 func Run(j *staging.Job, opts Options) (*Report, error) {
-	c := &checker{job: j, opts: opts, report: &Report{Verdict: run.Verdict{Input: j.Name}}}
+	c := &checker{opts: opts, report: &Report{Verdict: run.Verdict{Input: j.Name}}}
 	c.hasRanges, c.submitted = j.Split != nil, j.SubmittedAt()
 	var err error
 	c.Survey, err = survey.Run(j, survey.Options{Contents: true})
@@ -109,7 +108,14 @@ func Run(j *staging.Job, opts Options) (*Report, error) {
 	whole := c.report.Count(run.Error) == 0 // or some checks would only repeat the damage
 	c.checkOddities()
 	c.checkConfFile(badConf)
-	c.checkConf(whole)
+	c.checkSettings()
+	c.checkSize()
+	c.checkAPI()
+	c.checkStagingDir()
+	if whole {
+		c.checkMapCount()
+		c.checkLocations()
+	}
 	err = cmp.Or(c.checkChecksums(), c.checkClasses(whole))
 	if whole && err == nil {
 		c.checkLengths()
@@ -162,7 +168,7 @@ func (c *checker) add(severity run.Severity, code format.Code, file, message str
 // repair completes a finding with the command that repairs it.
 func (c *checker) repair(f *run.Finding, advice string, flags ...string) {
 	f.Fix = advice
-	if c.job.Split == nil {
+	if c.Job.Split == nil {
 		return
 	}
 	if why := c.Unrepairable(); why != "" {
@@ -178,7 +184,7 @@ func (c *checker) repair(f *run.Finding, advice string, flags ...string) {
 	case c.config != nil && limit > 0 && c.LeastMetaSize() > limit:
 		f.Fix += " First raise " + c.config.Name(conf.KeyMetaLimit) +
 			" in job.xml: even without hosts, the splits do not fit."
-	case c.job.Dir != nil:
+	case c.Job.Dir != nil:
 		f.Command = c.report.command("repair", "-o", "repaired").With(flags...)
 	}
 }

@@ -28,13 +28,13 @@ const (
 func (c *checker) checkClasses(whole bool) error {
 	foreign := c.foreignClasses()
 	misspelled := func(class string) bool { return whole && c.meantClass(class) != "" }
-	canSearch := c.job.Home() != nil && !c.job.Alone
+	canSearch := c.Job.Home() != nil && !c.Job.Alone
 	search := jarSearch{holders: map[string]string{}}
 	for _, class := range foreign {
 		search.holders[classFile(class)] = ""
 	}
 	if canSearch && len(foreign) > 0 && (!c.opts.SkipJars || slices.ContainsFunc(foreign, misspelled)) {
-		if err := search.staged(*c.job.Home()); err != nil {
+		if err := search.staged(*c.Job.Home()); err != nil {
 			return err
 		}
 	}
@@ -82,7 +82,7 @@ func (c *checker) foreignClasses() (names []string) {
 // meantClass returns the class that a name is a slip for, or "": one of Hadoop's own, or a known one
 // that the job names too.
 func (c *checker) meantClass(class string) string {
-	if _, described := c.job.Classes.Lookup(class); described || hadoop.Exists(class) {
+	if _, described := c.Job.Classes.Lookup(class); described || hadoop.Exists(class) {
 		return ""
 	}
 	for _, other := range c.Contents.Named.BySplits() {
@@ -188,6 +188,6 @@ func (c *checker) isInLibjars(jar string) bool {
 	if path.Base(hadoop.Dir(jar)) != "libjars" {
 		return false
 	}
-	_, err := c.job.Home().Join("libjars").Join(strings.TrimSuffix(path.Base(jar), "*")).Stat()
+	_, err := c.Job.Home().Join("libjars").Join(strings.TrimSuffix(path.Base(jar), "*")).Stat()
 	return err == nil
 }

@@ -15,9 +15,7 @@ import (
 	"splittool/internal/run"
 )
 
-const (
-	frameworkKey = "mapreduce.framework.name"
-)
+const frameworkKey = "mapreduce.framework.name"
 
 // checkConfFile reports why job.xml could not be read whole. That may be no fault of the job.
 func (c *checker) checkConfFile(bad *conf.Error) {
@@ -33,18 +31,6 @@ func (c *checker) checkConfFile(bad *conf.Error) {
 		c.add(run.Error, badJobXML, conf.JobFile, "Hadoop cannot read job.xml: %s.", bad.Problem).
 			Throws("error parsing conf job.xml").
 			Advise("If it was edited, correct it. If not, fetch it again with hdfs dfs -get, or submit the job again.")
-	}
-}
-
-// checkConf compares the files with job.xml. Counts are compared only if the files are whole.
-func (c *checker) checkConf(whole bool) {
-	c.checkSettings()
-	c.checkSize()
-	c.checkAPI()
-	c.checkStagingDir()
-	if whole {
-		c.checkMapCount()
-		c.checkLocations()
 	}
 }
 
@@ -120,9 +106,9 @@ func (c *checker) checkLocations() {
 }
 
 func (c *checker) checkSize() {
-	limit, size := c.config.MetaLimit(), c.sizeOf(format.MetaFile)
+	limit, size := c.config.MetaLimit(), c.Job.Meta.Size()
 	_, badLimit := c.config.Long(conf.KeyMetaLimit, 0)
-	if limit == 0 || size <= limit || badLimit != nil {
+	if limit == 0 || size < 0 || size <= limit || badLimit != nil {
 		return
 	}
 	jobID := "job_..."
@@ -169,7 +155,7 @@ func (c *checker) checkAPI() {
 	}
 	_, inputFormat := c.config.InputFormat()
 	for _, count := range c.Contents.Classes.BySplits() {
-		class, _ := c.job.Classes.Lookup(count.Name)
+		class, _ := c.Job.Classes.Lookup(count.Name)
 		if api == format.NewAPI && class.Name == hadoop.OldFileSplit && hadoop.Ships(inputFormat) {
 			wanted = hadoop.NewFileSplit
 		} else if class.API == 0 || class.API&api != 0 {

@@ -7,7 +7,6 @@ import (
 
 	"splittool/format"
 	"splittool/internal/crcfile"
-	"splittool/internal/mapreduce/staging"
 	"splittool/internal/mapreduce/staging/survey"
 	"splittool/internal/render"
 	"splittool/internal/run"
@@ -15,19 +14,19 @@ import (
 
 // checkStructure reports the damage in each file, and compares the two only if both can be trusted.
 func (c *checker) checkStructure() error {
-	if c.job.Swapped {
+	if c.Job.Swapped {
 		f := c.add(run.Error, format.BadHeader, format.MetaFile,
 			"The files are swapped: job.splitmetainfo starts with SPL, and job.split with META-SPL.")
 		c.repair(f.At(0, -1).Throws(ioException+"Invalid header on split file"), "Give each the other's name.")
 	}
 	before := len(c.report.Findings)
 	c.checkMeta()
-	if err := c.explain(c.job.Meta, before); err != nil {
+	if err := c.explain(c.Job.Meta, before); err != nil {
 		return err
 	}
 	before = len(c.report.Findings)
 	switch {
-	case c.job.Split == nil:
+	case c.Job.Split == nil:
 		c.checkLoneOffsets()
 	case c.checkSplitHeader() || c.checkRecords():
 	case c.Split.Header.SingleFile:
@@ -35,7 +34,7 @@ func (c *checker) checkStructure() error {
 	case c.HasWholeMeta():
 		c.checkPair()
 	}
-	return c.explain(c.job.Split, before)
+	return c.explain(c.Job.Split, before)
 }
 
 func (c *checker) checkMeta() {
@@ -54,12 +53,12 @@ func (c *checker) checkMeta() {
 	count := c.Meta.Header.Count
 	advice := rebuildMeta
 	endsBetweenEntries := err.Code == format.Truncated && err.Field == ""
-	hasAllEntries := c.job.Split != nil && len(c.Records) == c.Counted
+	hasAllEntries := c.Job.Split != nil && len(c.Records) == c.Counted
 	switch {
 	case err.Code == format.EmptyFile:
 		f.Message = "job.splitmetainfo is empty. The file does not show why."
 	case err.Code == format.BadHeader:
-		f.Message = "This is not a metainfo file. " + f.Message + headCause(c.job.Meta.Head)
+		f.Message = "This is not a metainfo file. " + f.Message + headCause(c.Job.Meta.Head)
 		advice = "Fetch it again with hdfs dfs -get, or rebuild it from job.split."
 	case endsBetweenEntries && (hasAllEntries || count > survey.ImplausibleCount):
 		f.Code, f.Offset, f.Split = format.BadCount, new(int64(len("META-SPL\x01"))), nil
@@ -74,7 +73,7 @@ func (c *checker) checkMeta() {
 		f.Message = fmt.Sprintf("job.splitmetainfo ends after %s of %s. %s",
 			render.Number(c.Counted), render.Count(count, "entry"), f.Message)
 	}
-	if c.job.Split == nil {
+	if c.Job.Split == nil {
 		advice = fetchAgain
 	}
 	c.repair(f, advice)
@@ -112,7 +111,7 @@ func (c *checker) checkSplitHeader() bool {
 		f.Fix = "If this is a copy, compare it with the original. " +
 			"If the job ran on Tez, nothing may be wrong: Pig on Tez leaves this file empty on purpose."
 	case format.BadHeader:
-		f.Message = "This is not a split file. " + f.Message + headCause(c.job.Split.Head)
+		f.Message = "This is not a split file. " + f.Message + headCause(c.Job.Split.Head)
 	}
 	if c.Counted > 0 {
 		f.Error = c.taskException(c.Entries[0].Offset)
@@ -122,7 +121,7 @@ func (c *checker) checkSplitHeader() bool {
 
 // checkSingle compares the count of Hadoop 0.20's single file with its records.
 func (c *checker) checkSingle() {
-	if count := c.Split.Header.Count; c.job.Meta != nil {
+	if count := c.Split.Header.Count; c.Job.Meta != nil {
 		c.add(run.Error, format.BadVersion, format.SplitFile,
 			"job.split is the single file of Hadoop 0.20, which no metainfo file goes with.").
 			At(3, -1).Advise("Remove whichever of the two is not of this job.")
@@ -137,18 +136,16 @@ func (c *checker) checkSingle() {
 // checkOddities reports what Hadoop reads without complaint although it would never write it.
 func (c *checker) checkOddities() {
 	if c.Split.Err == nil && len(c.Faults) == 0 {
-		c.reportNotes(format.SplitFile, c.Split)
-		c.reportTrailing(format.SplitFile, c.Split)
+		c.reportOddities(format.SplitFile, c.Split, c.Job.Split.Size())
 	}
 	if c.Meta.Err == nil {
-		c.reportNotes(format.MetaFile, c.Meta)
-		c.reportTrailing(format.MetaFile, c.Meta)
+		c.reportOddities(format.MetaFile, c.Meta, c.Job.Meta.Size())
 	}
 }
 
-func (c *checker) reportNotes(name string, file survey.File) {
+func (c *checker) reportOddities(name string, file survey.File, size int64) {
 	noted := func(code format.Code, meaning string) *run.Finding {
-		note := file.Notes[code]
+		note := file.Notes.Of(code)
 		if note == nil {
 			return new(run.Finding) // which is in no report
 		}
@@ -158,7 +155,7 @@ func (c *checker) reportNotes(name string, file survey.File) {
 		return c.add(run.Warning, code, name, "%s %s", expected(&note.Error), meaning).At(note.Offset, note.Split)
 	}
 	for _, code := range []format.Code{format.BadHeader, format.BadVersion} {
-		if file.Notes[code] != nil {
+		if file.Notes.Of(code) != nil {
 			f := noted(code, "Map tasks never look at the header, but something has written over it.")
 			c.repair(f, "Restore the header.")
 		}
@@ -169,10 +166,8 @@ func (c *checker) reportNotes(name string, file survey.File) {
 		Advise("Correct the name in the JSON from splittool convert, and build that.")
 	noted(format.LayoutMismatch, "The bodies were not checked: the layout is probably not that of the class's release.").
 		Advise("Describe the class with --layout.")
-}
 
-func (c *checker) reportTrailing(name string, file survey.File) {
-	missesMeta := c.job.Meta == nil && !c.job.Alone && !c.Split.Header.SingleFile
+	missesMeta := c.Job.Meta == nil && !c.Job.Alone && !c.Split.Header.SingleFile
 	if file.Trailing == 0 || len(c.Strays) > 0 || missesMeta {
 		return
 	}
@@ -182,7 +177,7 @@ func (c *checker) reportTrailing(name string, file survey.File) {
 	}
 	f := c.add(run.Warning, trailingBytes, name,
 		"The file goes on for %s after its last split, %s. Hadoop never reads that far.",
-		render.Count(file.Trailing, "byte"), cause).At(c.sizeOf(name)-file.Trailing, -1)
+		render.Count(file.Trailing, "byte"), cause).At(size-file.Trailing, -1)
 	if name == format.SplitFile && c.MaybeEdited[len(c.Records)-1] {
 		f.Message += " They may also be the end of text that was edited in the last record, " +
 			"which its task then reads cut."
@@ -192,23 +187,9 @@ func (c *checker) reportTrailing(name string, file survey.File) {
 	c.repair(f, "Cut them off.")
 }
 
-func (c *checker) sizeOf(name string) int64 {
-	if file := c.fileNamed(name); file != nil {
-		return file.Size()
-	}
-	return 0
-}
-
-func (c *checker) fileNamed(name string) *staging.File {
-	if name == format.SplitFile {
-		return c.job.Split
-	}
-	return c.job.Meta
-}
-
 func (c *checker) checkChecksums() error {
-	files := c.job.Files()
-	config, err := c.job.ConfFile()
+	files := c.Job.Files()
+	config, err := c.Job.ConfFile()
 	if config != nil {
 		files = append(files, config)
 	}
@@ -235,7 +216,7 @@ func (c *checker) checkChecksums() error {
 		if len(sums.Records) > 0 {
 			f.Message += " That reaches " + tasks(c.Tasks(sums.Records)) + "."
 		}
-		if file == c.job.Meta {
+		if file == c.Job.Meta {
 			c.repair(f, rebuildMeta)
 		} else {
 			c.repair(f, "If the edit was meant, accept it; if not, fetch the file again.", "--force")

@@ -18,7 +18,7 @@ import (
 func Finished(r *run.Run, opts Options) (*Report, error) {
 	maps := r.InputStage()
 	c := &checker{
-		Survey: new(survey.Survey), job: &staging.Job{Alone: true}, config: r.Settings, opts: opts,
+		Survey: &survey.Survey{Job: &staging.Job{Alone: true}}, config: r.Settings, opts: opts,
 		report:  &Report{Verdict: run.Verdict{Input: r.Given, Splits: max(maps.Count, 0), Partial: true}, Conf: r.Settings},
 		missing: maps.Missing, submitted: time.UnixMilli(r.SubmitMS),
 	}

@@ -5,37 +5,49 @@ import (
 	"fmt"
 	"io/fs"
 	"math"
-	"sync"
-	"sync/atomic"
 	"time"
 
 	"splittool/internal/conf"
 	"splittool/internal/figures"
 	"splittool/internal/hadoop"
 	"splittool/internal/mapreduce/distcp"
+	"splittool/internal/mapreduce/staging"
 	"splittool/internal/render"
 	"splittool/internal/rule"
 	"splittool/internal/run"
 	"splittool/internal/store"
 )
 
-// An inputFault is what is wrong with one input file.
+// An inputFault is the input files that have one kind of fault, and the records that it reaches.
 type inputFault struct {
-	text    string
+	texts   []string
 	records []int
+}
+
+// add notes a file, and those of its spans that reach an offset.
+func (f *inputFault) add(spans figures.Spans, from int64, text string, args ...any) {
+	f.texts = append(f.texts, fmt.Sprintf(text, args...))
+	for _, s := range spans {
+		if s.End() >= from {
+			f.records = append(f.records, int(s.Split))
+		}
+	}
 }
 
 // inputFaults gathers them by kind.
 type inputFaults struct {
-	missing, cut, rewritten, unread []inputFault
-	notChosen                       *store.NotChosenError
-	unchecked, copies               int
+	missing, cut, rewritten inputFault
+	unread                  []string
+	notChosen               *store.NotChosenError
+	unchecked, copies       int
 }
 
 // An input is a file of the job as it is today.
 type input struct {
-	info fs.FileInfo
-	err  error
+	file  int32
+	spans figures.Spans
+	info  fs.FileInfo
+	err   error
 }
 
 // checkInputs compares the splits with the files that they read.
@@ -49,12 +61,15 @@ func (c *checker) checkInputs() error {
 			"The inputs were not checked: DistCp's splits name only its listing of files.")
 		return nil
 	}
-	var faults inputFaults
-	inputs := c.statInputs()
+	var inputs []input
 	for file, spans := range c.Contents.Spans.ByFile() {
-		if err := c.compareInput(file, spans, inputs[file], &faults); err != nil {
-			return err
-		}
+		inputs = append(inputs, input{file: file, spans: spans})
+	}
+	const parallelCalls = 16
+	var faults inputFaults
+	compare := func(_ int, now input) error { return c.compareInput(now, &faults) }
+	if err := staging.InOrder(inputs, parallelCalls, c.stat, compare); err != nil {
+		return err
 	}
 	if faults.notChosen == nil {
 		c.sawInputs = len(inputs) > 0
@@ -67,75 +82,46 @@ func (c *checker) checkInputs() error {
 // pathOf returns the full path of a file. Hadoop leaves out the scheme of its default file system.
 func (c *checker) pathOf(file int32) string { return c.config.Qualify(c.Contents.Files.Path(file)) }
 
-func (c *checker) statInputs() []input {
-	const parallelCalls = 16
-	inputs := make([]input, c.Contents.Files.Len())
-	var unavailable atomic.Pointer[error] // then every further call would wait in vain
-	var workers sync.WaitGroup
-	for worker := range parallelCalls {
-		workers.Go(func() {
-			for file := worker; file < len(inputs); file += parallelCalls {
-				if err := unavailable.Load(); err != nil {
-					inputs[file].err = *err
-					continue
-				}
-				place, err := c.opts.Inputs.Resolve(c.pathOf(int32(file)))
-				if err == nil {
-					inputs[file].info, err = place.Stat()
-				}
-				if errors.Is(err, store.ErrUnavailable) {
-					unavailable.Store(&err)
-				}
-				inputs[file].err = err
-			}
-		})
+// stat leaves it to compareInput to say which errors end the check.
+func (c *checker) stat(in input) (input, error) {
+	place, err := c.opts.Inputs.Resolve(c.pathOf(in.file))
+	if in.err = err; err == nil {
+		in.info, in.err = place.Stat()
 	}
-	workers.Wait()
-	return inputs
+	return in, nil
 }
 
-func (c *checker) compareInput(file int32, spans figures.Spans, now input, faults *inputFaults) error {
-	path, end := c.pathOf(file), spans.End()
-	fault := func(from int64, text string, args ...any) inputFault {
-		f := inputFault{text: path + fmt.Sprintf(text, args...)}
-		for _, s := range spans {
-			if s.End() >= from {
-				f.records = append(f.records, int(s.Split))
-			}
-		}
-		return f
-	}
+func (c *checker) compareInput(now input, faults *inputFaults) error {
+	path, end := c.pathOf(now.file), now.spans.End()
 	if notChosen, ok := errors.AsType[*store.NotChosenError](now.err); ok {
 		faults.notChosen = notChosen
 		faults.unchecked++
 		return nil
 	}
 	if errors.Is(now.err, fs.ErrNotExist) {
-		faults.missing = append(faults.missing, fault(0, ""))
+		faults.missing.add(now.spans, 0, "%s", path)
 		return nil
 	}
 	if now.err != nil || now.info.IsDir() {
 		return now.err
 	}
 	size := now.info.Size()
-	known, _ := rule.Lookup(c.formatOf(file))
+	known, _ := rule.Lookup(c.formatOf(now.file))
 	if known.Rule == rule.ByLines && size == end+1 {
 		end++ // its ranges lie a byte early
 	}
 	switch {
 	case size < end && end != math.MaxInt64:
-		faults.cut = append(faults.cut,
-			fault(size+1, " (%s bytes now, %s in the splits)", render.Number(size), render.Number(end)))
+		faults.cut.add(now.spans, size+1, "%s (%s bytes now, %s in the splits)",
+			path, render.Number(size), render.Number(end))
 		return nil
-	case size > end && !c.mayLeaveGaps(file):
-		faults.unread = append(faults.unread,
-			inputFault{text: fmt.Sprintf("the last %s of %s", render.Count(size-end, "byte"), path)})
+	case size > end && !c.mayLeaveGaps(now.file):
+		faults.unread = append(faults.unread, fmt.Sprintf("the last %s of %s", render.Count(size-end, "byte"), path))
 	}
 	if c.opts.Inputs.IsCopy(path) {
 		faults.copies++
 	} else if c.isAfterSubmission(path, now.info.ModTime()) {
-		faults.rewritten = append(faults.rewritten,
-			fault(0, " (%s)", now.info.ModTime().UTC().Format(time.DateTime+" UTC")))
+		faults.rewritten.add(now.spans, 0, "%s (%s)", path, now.info.ModTime().UTC().Format(time.DateTime+" UTC"))
 	}
 	return nil
 }
@@ -143,7 +129,7 @@ func (c *checker) compareInput(file int32, spans figures.Spans, now input, fault
 // isAfterSubmission reports whether a file was written after the client had listed it.
 func (c *checker) isAfterSubmission(path string, modified time.Time) bool {
 	submitted := c.submitted
-	if c.job.Split == nil || hadoop.Scheme(path) != hadoop.Scheme(c.job.Split.Place.HadoopPath()) {
+	if c.Job.Split == nil || hadoop.Scheme(path) != hadoop.Scheme(c.Job.Split.Place.HadoopPath()) {
 		submitted = submitted.Add(time.Minute) // two clocks may differ
 	}
 	return modified.After(submitted)
@@ -173,10 +159,10 @@ func (c *checker) findUnlisted(faults *inputFaults) {
 		return
 	}
 	files, err := c.listAgain(func(path string) {
-		faults.unread = append(faults.unread, inputFault{text: fmt.Sprintf("all of %q, whose name is not UTF-8", path)})
+		faults.unread = append(faults.unread, fmt.Sprintf("all of %q, whose name is not UTF-8", path))
 	})
 	if err != nil {
-		if faults.missing == nil && c.Contents.Files.Len() > 0 {
+		if faults.missing.texts == nil && c.Contents.Files.Len() > 0 {
 			c.add(run.Info, inputsNotChecked, "", "Whole files that are in no split were not looked for: %v.", err)
 		}
 		return
@@ -187,42 +173,36 @@ func (c *checker) findUnlisted(faults *inputFaults) {
 	}
 	for _, file := range files {
 		if !file.IsDir && file.Size > 0 && !inSplits[hadoop.Unqualified(file.Path)] {
-			faults.unread = append(faults.unread, inputFault{text: "all of " + file.Path})
+			faults.unread = append(faults.unread, "all of "+file.Path)
 		}
 	}
 }
 
 func (c *checker) reportInputs(faults *inputFaults) {
-	describe := func(list []inputFault) (count, names, affected string) {
-		var texts []string
-		var records []int
-		for _, f := range list {
-			texts, records = append(texts, f.text), append(records, f.records...)
-		}
-		return render.Count(len(list), "input file"), some(texts), tasks(c.Tasks(records))
+	describe := func(f inputFault) (count, names, affected string) {
+		return render.Count(len(f.texts), "input file"), some(f.texts), tasks(c.Tasks(f.records))
 	}
 	const submitAgain = "Submit the job again once its input no longer changes."
-	if faults.missing != nil {
+	if faults.missing.texts != nil {
 		count, names, affected := describe(faults.missing)
 		c.add(run.Error, inputMissing, "", "%s cannot be found: %s. That fails %s.", count, names, affected).
-			Throws(notFoundException(faults.missing[0].text)).Advise("Put the input back, or submit the job again.")
+			Throws(notFoundException(faults.missing.texts[0])).Advise("Put the input back, or submit the job again.")
 	}
-	if faults.cut != nil {
+	if faults.cut.texts != nil {
 		count, names, affected := describe(faults.cut)
 		c.add(run.Error, inputChanged, "",
 			"%s became shorter after the splits were made: %s. So %s will fail, or read other records.",
 			count, names, affected).Advise(submitAgain)
 	}
-	if faults.rewritten != nil {
+	if faults.rewritten.texts != nil {
 		count, names, affected := describe(faults.rewritten)
 		c.add(run.Warning, inputChanged, "",
 			"%s changed after the splits were made: %s. So %s may read other records than were there.",
 			count, names, affected).Advise(submitAgain)
 	}
 	if faults.unread != nil {
-		_, names, _ := describe(faults.unread)
 		c.add(run.Warning, inputUnread, "",
-			"No task reads %s. That input came after the submission, or the splits were edited.", names).
+			"No task reads %s. That input came after the submission, or the splits were edited.", some(faults.unread)).
 			Advise(submitAgain)
 	}
 	if faults.notChosen != nil {

@@ -26,9 +26,9 @@ type jarSearch struct {
 
 func (s *jarSearch) staged(home store.Place) error {
 	// In a YARN container job.jar is a directory, with the jar inside.
-	names := []string{"job.jar", "job.jar/job.jar"}
-	if info, err := home.Join("job.jar").Stat(); err != nil || !info.IsDir() {
-		names = names[:1]
+	names := []string{"job.jar"}
+	if info, err := home.Join("job.jar").Stat(); err == nil && info.IsDir() {
+		names[0] = "job.jar/job.jar"
 	}
 	entries, err := home.Join("libjars").ReadDir()
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -55,14 +55,12 @@ func (s *jarSearch) file(place store.Place, name string) error {
 	if err != nil {
 		return err
 	}
-	file, err := place.Open()
-	if err != nil {
-		return err
-	}
+	file := &store.LazyFile{Place: &place}
+	defer file.Close()
 	// A broken connection must not pass for a damaged jar.
-	source := &watchedReader{ReaderAt: file.(io.ReaderAt)}
+	source := &watchedReader{ReaderAt: file}
 	s.jar(source, info.Size(), name, strings.HasPrefix(name, "job.jar"))
-	return errors.Join(source.err, file.Close())
+	return source.err
 }
 
 func (s *jarSearch) jar(r io.ReaderAt, size int64, name string, unpacked bool) {

@@ -2,7 +2,6 @@ package check
 
 import (
 	"fmt"
-	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"splittool/internal/mapreduce/staging/survey"
 	"splittool/internal/render"
 	"splittool/internal/run"
+	"splittool/internal/store"
 )
 
 // checkRecords reports the records that are not sound, and whether there are any.
@@ -57,7 +57,7 @@ func (c *checker) checkRecords() bool {
 	case c.Drifted && first.State == survey.Misfit:
 		last := len(c.Records) - 1
 		f.Message = fmt.Sprintf("The records of %s have changed in size, and the last lies %s where its entry says. %s",
-			tasks(affected), displaced(c.Records[last].Offset-c.Entries[last].Offset), sedDoesThat)
+			tasks(affected), bytesOff(c.Records[last].Offset-c.Entries[last].Offset, "before", "beyond"), sedDoesThat)
 		f.Offset, f.Error = &first.Offset, ioException+"Split class ... not found"
 		f.Fix = editAgain
 		return true
@@ -83,7 +83,8 @@ func (c *checker) reportEdit() {
 	first := edit.Records[0]
 	f := c.add(run.Error, format.BadRecord, format.SplitFile,
 		"Text was changed in the records of %s. The first is now %s, which is %s. %s",
-		tasks(edit.Records), edit.Example, longer(edit.Growth), sedDoesThat).At(c.Records[first].Offset, first)
+		tasks(edit.Records), edit.Example, bytesOff(int64(edit.Growth), "shorter", "longer"), sedDoesThat).
+		At(c.Records[first].Offset, first)
 	if first+1 < c.Counted {
 		f.Error = c.taskException(c.Entries[first+1].Offset)
 	}
@@ -96,23 +97,17 @@ func (c *checker) reportEdit() {
 	c.repair(f, "If the edit was meant, repair completes it and keeps every split.", "--force")
 }
 
-func longer(growth int) string {
-	if growth < 0 {
-		return render.Count(-growth, "byte") + " shorter"
-	}
-	return render.Count(growth, "byte") + " longer"
-}
-
-func displaced(by int64) string {
+// bytesOff words a difference in bytes by its sign.
+func bytesOff(by int64, less, more string) string {
 	if by < 0 {
-		return render.Count(-by, "byte") + " before"
+		by, more = -by, less
 	}
-	return render.Count(by, "byte") + " beyond"
+	return render.Count(by, "byte") + " " + more
 }
 
 // taskException returns what MapTask.getSplitDetails throws when sent to an offset that is no record's.
 func (c *checker) taskException(offset int64) string {
-	switch size := c.job.Split.Size(); {
+	switch size := c.Job.Split.Size(); {
 	case offset < 0:
 		return eofException + ": Cannot seek to a negative offset"
 	case offset > size:
@@ -120,19 +115,16 @@ func (c *checker) taskException(offset int64) string {
 	case offset == size:
 		return eofException
 	}
-	data := make([]byte, min(256, c.job.Split.Size()-offset))
-	if file, err := c.job.Split.Place.Open(); err == nil {
-		if at, ok := file.(io.ReaderAt); ok {
-			_, _ = at.ReadAt(data, offset) // at worst the name is misquoted
-		}
-		_ = file.Close()
-	}
+	data := make([]byte, min(256, c.Job.Split.Size()-offset))
+	file := store.LazyFile{Place: c.Job.Split.Place}
+	defer file.Close()
+	_, _ = file.ReadAt(data, offset) // at worst the name is misquoted
 	switch size, prefix := format.ParseVLong(string(data)); {
 	case size != int64(int32(size)):
 		return ioException + "value too long to fit in integer"
 	case size < 0:
 		return fmt.Sprintf("%sexpected non-negative integer, got %d", ioException, size)
-	case prefix == 0 || offset+int64(prefix)+size > c.job.Split.Size():
+	case prefix == 0 || offset+int64(prefix)+size > c.Job.Split.Size():
 		return eofException
 	default:
 		name := strings.Map(func(r rune) rune {
@@ -147,10 +139,8 @@ func (c *checker) taskException(offset int64) string {
 
 // checkPair compares entries with records, where each file is sound in itself.
 func (c *checker) checkPair() {
-	if c.checkWrapped() {
-		return
-	}
 	switch {
+	case c.checkWrapped():
 	case len(c.Strays) > 0 || c.Foreign:
 		c.reportStrays()
 	case len(c.Unreferenced) > 0:
@@ -194,7 +184,7 @@ func (c *checker) reportStrays() {
 		c.repair(f, rebuildMeta)
 		return
 	}
-	task, size := c.Strays[0], c.job.Split.Size()
+	task, size := c.Strays[0], c.Job.Split.Size()
 	offset := c.Entries[task].Offset
 	f.At(-1, task).Throws(c.taskException(offset))
 	switch record := c.RecordAt(offset); {
@@ -208,7 +198,7 @@ func (c *checker) reportStrays() {
 	case c.Drifted:
 		f.Message = fmt.Sprintf("From %s on, records lie at least %s where their entries say: "+
 			"job.split was edited, as by sed, or rewritten "+
-			"after job.splitmetainfo.", render.Task(task), displaced(c.Records[task].Offset-offset))
+			"after job.splitmetainfo.", render.Task(task), bytesOff(c.Records[task].Offset-offset, "before", "beyond"))
 		if c.Resized() != nil {
 			f.Fix = editAgain
 			return
@@ -231,7 +221,7 @@ func (c *checker) reportStrays() {
 
 func (c *checker) checkWrapped() bool {
 	task := c.Wrapped()
-	if task < 0 || c.job.Split != nil && len(c.Strays)+len(c.Repeats) == 0 {
+	if task < 0 || c.Job.Split != nil && len(c.Strays)+len(c.Repeats) == 0 {
 		return false
 	}
 	f := c.add(run.Error, format.BadOffset, format.MetaFile,

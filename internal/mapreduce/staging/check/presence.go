@@ -14,7 +14,7 @@ import (
 
 // checkPresence looks for the files that a submission writes, in the order that it writes them.
 func (c *checker) checkPresence(badConf bool) {
-	job := c.job
+	job := c.Job
 	if job.Alone {
 		if len(job.Files()) == 1 && !c.Split.Header.SingleFile {
 			c.add(run.Info, checkedAlone, "",
@@ -81,8 +81,8 @@ func notFoundException(path string) string {
 
 // looksStaged reports whether a directory without split files or job.xml is a job's all the same.
 func (c *checker) looksStaged() bool {
-	entries, _ := c.job.Dir.ReadDir()
-	return strings.HasPrefix(c.job.Home().Base(), "job_") || slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+	entries, _ := c.Job.Dir.ReadDir()
+	return strings.HasPrefix(c.Job.Home().Base(), "job_") || slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
 		return slices.Contains([]string{"job.jar", "libjars", "files", "archives"}, entry.Name())
 	})
 }

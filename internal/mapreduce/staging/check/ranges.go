@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -50,11 +51,15 @@ func (c *checker) isColumnar(file int32) bool {
 // checkRanges finds the bytes of input that are read twice or never, and ranges that no file has.
 func (c *checker) checkRanges() {
 	var twice, never flaw
-	var negative []int
+	var negative, impossible []int
+	var first figures.Span // that is impossible
 	for file, spans := range c.Contents.Spans.ByFile() {
 		for _, s := range spans {
 			if s.Length < 0 {
 				negative = append(negative, int(s.Split))
+			}
+			if !figures.Possible(format.Range{Start: s.Start, Length: s.Length}) {
+				first, impossible = cmp.Or(first, s), append(impossible, int(s.Split))
 			}
 		}
 		for b := range spans.Breaks() {
@@ -70,33 +75,17 @@ func (c *checker) checkRanges() {
 			"A range of %s has a negative length, which no input format gives.", tasks(c.Tasks(negative))).
 			At(-1, c.Task(negative[0])).Advise("Find out what wrote or edited the splits.")
 	}
-	c.checkPossible()
+	if impossible != nil {
+		c.add(run.Warning, impossibleRange, format.SplitFile,
+			"No real file is large enough for a range of %s: %s:%d+%d. "+
+				"Such numbers are often text that was read in the wrong place.",
+			tasks(c.Tasks(impossible)), c.Contents.Files.Path(first.File), first.Start, first.Length).
+			At(-1, c.Task(int(first.Split))).Advise("Find out what wrote or edited the splits, or submit the job again.")
+	}
 	c.reportFlaw(twice, inputOverlap, "more than once, so its records count twice", "by both",
 		"Look in "+c.config.Name(conf.KeyInputDir)+" for a path that is given twice, or along with its directory.")
 	c.reportFlaw(never, inputGap, "by no task, so its records are left out", "next to those of",
 		"If the splits were not edited on purpose, submit the job again.")
-}
-
-func (c *checker) checkPossible() {
-	var records []int
-	var first figures.Span
-	for _, s := range c.Contents.Spans {
-		if figures.Possible(format.Range{Start: s.Start, Length: s.Length}) {
-			continue
-		}
-		if records == nil {
-			first = s
-		}
-		records = append(records, int(s.Split))
-	}
-	if records == nil {
-		return
-	}
-	c.add(run.Warning, impossibleRange, format.SplitFile,
-		"No real file is large enough for a range of %s: %s:%d+%d. "+
-			"Such numbers are often text that was read in the wrong place.",
-		tasks(c.Tasks(records)), c.Contents.Files.Path(first.File), first.Start, first.Length).
-		At(-1, c.Task(int(first.Split))).Advise("Find out what wrote or edited the splits, or submit the job again.")
 }
 
 func (c *checker) reportFlaw(f flaw, code format.Code, how, relation, advice string) {
@@ -115,7 +104,7 @@ func (c *checker) reportFlaw(f flaw, code format.Code, how, relation, advice str
 			render.Count(f.count, "such range"), tasks(c.Tasks(f.records)))
 	}
 	finding := c.add(run.Warning, code, format.SplitFile, "%s", message).At(-1, pair[1]).Advise("%s", advice)
-	if c.job.Dir != nil || c.job.Files() == nil {
+	if c.Job.Dir != nil || len(c.Job.Files()) == 0 {
 		finding.Command = c.report.command("dump", "--path", path)
 	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"splittool/format"
 	"splittool/internal/conf"
+	"splittool/internal/mapreduce/staging"
 	"splittool/internal/run"
 	"splittool/internal/store"
 	"splittool/internal/yarn"
@@ -26,8 +27,6 @@ type Filter struct {
 }
 
 func (f Filter) hasUser(user string) bool { return f.Users == nil || slices.Contains(f.Users, user) }
-
-func (f Filter) hasID(id string) bool { return f.IDs == nil || slices.Contains(f.IDs, id) }
 
 func (f Filter) hasAge(age time.Duration) bool {
 	return age >= f.OlderThan && (f.NewerThan == 0 || age < f.NewerThan)
@@ -57,12 +56,6 @@ type searchResult struct {
 	others int // entries of a .staging directory that are not jobs
 }
 
-func (r *searchResult) add(more searchResult) {
-	r.jobs = append(r.jobs, more.jobs...)
-	r.notes = append(r.notes, more.notes...)
-	r.others += more.others
-}
-
 // find searches root, which is a job, a .staging directory, a user's directory, or the parent of
 // any of those.
 func (s *Survey) find(root store.Place) (searchResult, error) {
@@ -82,7 +75,7 @@ func (s *Survey) find(root store.Place) (searchResult, error) {
 		return searchResult{}, err
 	}
 	slices.SortStableFunc(entries, byID)
-	err = inOrder(entries, s.Parallel, func(entry fs.DirEntry) (searchResult, error) {
+	err = staging.InOrder(entries, s.Parallel, func(entry fs.DirEntry) (searchResult, error) {
 		dir := root.Join(entry.Name())
 		info, err := describe(dir, entry)
 		var found searchResult
@@ -97,7 +90,9 @@ func (s *Survey) find(root store.Place) (searchResult, error) {
 		}
 		return found, err
 	}, func(i int, found searchResult) error {
-		all.add(found)
+		all.jobs = append(all.jobs, found.jobs...)
+		all.notes = append(all.notes, found.notes...)
+		all.others += found.others
 		s.Progress("searching", i+1, len(entries))
 		return nil
 	})
@@ -189,7 +184,7 @@ func (s *Survey) entries(dir store.Place) ([]fs.DirEntry, error) {
 func (s *Survey) consider(found *searchResult, dir store.Place, info fs.FileInfo, user string) {
 	// A directory in S3 has no time, so its age is tested once its files have been listed.
 	mayHaveAge := info.ModTime().IsZero() || s.hasAge(s.age(info.ModTime()))
-	if s.hasID(dir.Base()) && mayHaveAge && (user == "" || s.hasUser(user)) {
+	if (s.IDs == nil || slices.Contains(s.IDs, dir.Base())) && mayHaveAge && (user == "" || s.hasUser(user)) {
 		found.jobs = append(found.jobs, candidate{dir, user, info.ModTime()})
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"splittool/format"
+	"splittool/internal/mapreduce/staging"
 	"splittool/internal/run"
 	"splittool/internal/secret"
 	"splittool/internal/store"
@@ -75,26 +76,22 @@ func (s *Survey) Run(root store.Place, visit func(Row) error) (Summary, error) {
 	if err != nil {
 		return sum, err
 	}
-	type outcome struct {
-		Row
-		problem error
-	}
-	err = inOrder(found.jobs, s.Parallel, func(job candidate) (outcome, error) {
+	err = staging.InOrder(found.jobs, s.Parallel, func(job candidate) (Row, error) {
 		row, err := s.inspect(job)
-		if errors.Is(err, store.ErrUnavailable) {
-			return outcome{}, err
+		if row.problem = err; errors.Is(err, store.ErrUnavailable) {
+			return row, err
 		}
-		return outcome{row, err}, nil
-	}, func(i int, o outcome) error {
+		return row, nil
+	}, func(i int, row Row) error {
 		defer s.Progress("reading", i+1, len(found.jobs))
-		if o.problem != nil {
-			sum.Notes = append(sum.Notes, noteOf(found.jobs[i].dir, o.problem))
+		if row.problem != nil {
+			sum.Notes = append(sum.Notes, noteOf(found.jobs[i].dir, row.problem))
 		}
-		if errors.Is(o.problem, errVanished) || !s.hasUser(o.User) || !s.hasAge(s.age(o.Modified)) {
+		if errors.Is(row.problem, errVanished) || !s.hasUser(row.User) || !s.hasAge(s.age(row.Modified)) {
 			return nil
 		}
-		sum.Totals.add(o.Row)
-		return visit(o.Row)
+		sum.Totals.add(row)
+		return visit(row)
 	})
 	return sum, err
 }

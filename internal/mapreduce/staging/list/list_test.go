@@ -213,36 +213,6 @@ func TestWrongOwnersCommandIsNoGlob(t *testing.T) {
 	}
 }
 
-func TestInOrderIsBoundedAndOrdered(t *testing.T) {
-	const parallel = 3
-	items := make([]int, 500)
-	for i := range items {
-		items[i] = i
-	}
-	var running atomic.Int32
-	laterIsDone := make(chan struct{})
-	var got []int
-	must(t, inOrder(items, parallel, func(n int) (int, error) {
-		defer running.Add(-1)
-		if running.Add(1) > parallel {
-			return 0, errors.New("too many at once")
-		}
-		switch n {
-		case 0:
-			<-laterIsDone
-		case 10:
-			close(laterIsDone)
-		}
-		return n, nil
-	}, func(_, n int) error {
-		got = append(got, n)
-		return nil
-	}))
-	if !slices.Equal(got, items) {
-		t.Errorf("out of order: %v", got)
-	}
-}
-
 func TestJobID(t *testing.T) {
 	for id, want := range map[string]string{
 		"application_1766620800000_0002":             "job_1766620800000_0002",

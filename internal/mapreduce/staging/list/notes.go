@@ -3,30 +3,23 @@ package list
 import (
 	"splittool/format"
 	"splittool/internal/render"
-	"splittool/internal/shell"
+	"splittool/internal/run"
 )
 
-// A Message is something for standard error.
-type Message struct {
-	Warning bool // otherwise it is only a note
-	Text    string
-	Command shell.Command // to try next, or nil
-}
-
-// Messages words the notes. Those with one cause become one message, because a user who is not the
+// Messages words the notes for standard error. Those with one cause become one, because a user who is not the
 // superuser cannot read any other user's directory.
-func (sum Summary) Messages() []Message {
+func (sum Summary) Messages() []run.Finding {
 	type cause struct {
 		code    format.Code
 		message string
 	}
-	var messages []Message
+	var messages []run.Finding
 	var causes []cause
 	paths := map[cause][]string{}
 	for _, note := range sum.Notes {
 		if note.Code == WrongOwner {
 			text := note.Path + ": " + note.Message + " Hadoop says: " + note.Error + ". " + note.Fix
-			messages = append(messages, Message{Warning: true, Text: text, Command: note.Command})
+			messages = append(messages, run.Finding{Severity: run.Warning, Message: text, Command: note.Command})
 			continue
 		}
 		c := cause{note.Code, note.Message}
@@ -37,18 +30,18 @@ func (sum Summary) Messages() []Message {
 	}
 	for _, c := range causes {
 		all := paths[c]
-		text := render.Some(all[:min(2, len(all))], len(all)) + ": " + c.message
+		m := run.Finding{Message: render.Some(all[:min(2, len(all))], len(all)) + ": " + c.message}
 		if c.code == Unreadable {
-			text = "cannot read " + text
+			m.Severity, m.Message = run.Warning, "cannot read "+m.Message
 		}
-		messages = append(messages, Message{Warning: c.code == Unreadable, Text: text})
+		messages = append(messages, m)
 	}
 	if n := sum.Totals.Others; n > 0 {
 		messages = append(messages,
-			Message{Text: "left out " + render.Count(n, "entry") + " of .staging not named for a job"})
+			run.Finding{Message: "left out " + render.Count(n, "entry") + " of .staging not named for a job"})
 	}
 	if sum.Totals.Jobs == 0 {
-		messages = append(messages, Message{Text: "found no matching job in " + sum.root})
+		messages = append(messages, run.Finding{Message: "found no matching job in " + sum.root})
 	}
 	return messages
 }

@@ -68,31 +68,30 @@ func writeJSON(w io.Writer, rows rowSource, sum *Summary) error {
 // writeCSV writes a heading with the same names as JSON has, and the rows.
 func writeCSV(w io.Writer, rows rowSource) error {
 	const heading = "id user name modified age_seconds size files splits health finding_codes reason path"
-	p := csvPrinter{csv.NewWriter(w)}
-	if err := cmp.Or(p.w.Write(strings.Fields(heading)), rows(p.row)); err != nil {
+	out := csv.NewWriter(w)
+	add := func(row Row) error { return out.Write(csvCells(row)) }
+	if err := cmp.Or(out.Write(strings.Fields(heading)), rows(add)); err != nil {
 		return err
 	}
-	p.w.Flush()
-	return p.w.Error()
+	out.Flush()
+	return out.Error()
 }
 
-type csvPrinter struct{ w *csv.Writer }
-
-func (p csvPrinter) row(row Row) error {
+func csvCells(row Row) []string {
 	number := func(n int64) string { return strconv.FormatInt(n, 10) }
 	splits := ""
 	if row.Splits != nil {
 		splits = number(*row.Splits)
 	}
-	return p.w.Write([]string{
+	return []string{
 		render.Cell(row.ID), render.Cell(row.User), render.Cell(row.Name), row.Modified.Format(time.RFC3339),
 		number(row.AgeSeconds), number(row.Size), number(row.Files), splits,
 		row.Health, strings.Join(row.Findings, " "), string(row.Reason), render.Cell(row.Path),
-	})
+	}
 }
 
 func writeTable(w io.Writer, rows rowSource, sum *Summary, opts Options) error {
-	p := &tablePrinter{w: w, width: opts.Width, paint: opts.Paint, table: render.NewTable(w, 8, 2, 3, 4)}
+	p := &tablePrinter{w: w, Options: opts, table: render.NewTable(w, 8, 2, 3, 4)}
 	if err := rows(p.row); err != nil {
 		return err
 	}
@@ -100,9 +99,8 @@ func writeTable(w io.Writer, rows rowSource, sum *Summary, opts Options) error {
 }
 
 type tablePrinter struct {
+	Options
 	w      io.Writer
-	width  int
-	paint  render.Palette
 	table  *render.Table
 	headed bool
 }
@@ -117,15 +115,15 @@ func (p *tablePrinter) row(row Row) error {
 		p.headed = true
 		heading := strings.Fields("JOB USER AGE SIZE SPLITS HEALTH REASON NAME")
 		for i := range heading {
-			heading[i] = p.paint.Bold(heading[i])
+			heading[i] = p.Paint.Bold(heading[i])
 		}
 		if err := p.table.Row(heading...); err != nil {
 			return err
 		}
 	}
 	name, size, splits := render.Printable(cmp.Or(row.Name, "-")), "-", "-"
-	if p.width > 0 {
-		name = render.Elide(name, max(p.width-beforeName, shortestName))
+	if p.Width > 0 {
+		name = render.Elide(name, max(p.Width-beforeName, shortestName))
 	}
 	if row.Reason != Unknown {
 		size = render.Size(row.Size)
@@ -134,18 +132,18 @@ func (p *tablePrinter) row(row Row) error {
 		splits = render.Number(*row.Splits)
 	}
 	health := p.health(row.Health) + p.outcome(row.Outcome)
-	return p.table.Row(p.paint.Name(render.Printable(row.ID)), render.Printable(cmp.Or(row.User, "-")),
+	return p.table.Row(p.Paint.Name(render.Printable(row.ID)), render.Printable(cmp.Or(row.User, "-")),
 		formatAge(row.AgeSeconds), size, splits, health, string(row.Reason), name)
 }
 
 func (p *tablePrinter) health(health string) string {
 	switch health {
 	case healthOK:
-		return p.paint.Good(health)
+		return p.Paint.Good(health)
 	case healthError:
-		return p.paint.Bad(health)
+		return p.Paint.Bad(health)
 	}
-	return p.paint.Warn(health)
+	return p.Paint.Warn(health)
 }
 
 // outcome follows the health of the files, so that "ok" is not read as "the job succeeded".
@@ -158,7 +156,7 @@ func (p *tablePrinter) outcome(state string) string {
 	case "SUCCEEDED":
 		return " (job " + state + ")"
 	}
-	return " (job " + p.paint.Bad(render.Printable(state)) + ")"
+	return " (job " + p.Paint.Bad(render.Printable(state)) + ")"
 }
 
 func (p *tablePrinter) finish(totals Totals) error {
@@ -170,14 +168,14 @@ func (p *tablePrinter) finish(totals Totals) error {
 	if totals.Damaged > 0 {
 		line += "; " + render.Number(totals.Damaged) + " with errors"
 	}
-	if _, err := fmt.Fprintf(p.w, "\n%s\n", p.paint.Bold(line)); err != nil {
+	if _, err := fmt.Fprintf(p.w, "\n%s\n", p.Paint.Bold(line)); err != nil {
 		return err
 	}
 	legend := render.NewTable(p.w, 4, 0, 1)
 	for _, reason := range reasons {
-		if tally, ok := totals.ByReason[reason]; ok {
-			jobs, meaning := "  "+render.Number(tally.Jobs), p.paint.Dim(reason.Meaning())
-			_ = legend.Row(jobs, render.Size(tally.Size), string(reason), meaning) // Flush returns any error
+		if tally, ok := totals.ByReason[reason.Reason]; ok {
+			jobs, meaning := "  "+render.Number(tally.Jobs), p.Paint.Dim(reason.meaning)
+			_ = legend.Row(jobs, render.Size(tally.Size), string(reason.Reason), meaning) // Flush returns any error
 		}
 	}
 	return legend.Flush()

@@ -13,7 +13,7 @@ import (
 // A Reason is the likely answer to why a job's directory is still there.
 type Reason string
 
-// The reasons, with their meanings in [Reason.Meaning].
+// The reasons.
 const (
 	Running      Reason = "maybe-running"
 	Preserved    Reason = "preserved"
@@ -25,28 +25,19 @@ const (
 	Unknown      Reason = "unknown"
 )
 
-// reasons is the order of the totals.
-var reasons = []Reason{Running, Preserved, Committed, CommitFailed, Ended, Interrupted, Abandoned, Unknown}
-
-// Meaning explains the reason in a few words.
-func (r Reason) Meaning() string {
-	switch r {
-	case Running:
-		return "possibly still running: ask YARN before deleting"
-	case Preserved:
-		return "kept by a mapreduce.task.files.preserve setting"
-	case Committed:
-		return "committed but not cleaned up"
-	case CommitFailed:
-		return "its commit failed, and it was not cleaned up"
-	case Ended:
-		return "its history says that it ended, but it was not cleaned up"
-	case Interrupted:
-		return "submission interrupted, or still under way: no job.xml"
-	case Abandoned:
-		return "untouched for a week: probably killed or crashed"
-	}
-	return "could not be read"
+// reasons explains each in a few words, in the order of the totals.
+var reasons = []struct {
+	Reason
+	meaning string
+}{
+	{Running, "possibly still running: ask YARN before deleting"},
+	{Preserved, "kept by a mapreduce.task.files.preserve setting"},
+	{Committed, "committed but not cleaned up"},
+	{CommitFailed, "its commit failed, and it was not cleaned up"},
+	{Ended, "its history says that it ended, but it was not cleaned up"},
+	{Interrupted, "submission interrupted, or still under way: no job.xml"},
+	{Abandoned, "untouched for a week: probably killed or crashed"},
+	{Unknown, "could not be read"},
 }
 
 // longestRun is the default life of a delegation token, which few jobs can outlast.

@@ -28,13 +28,13 @@ type Row struct {
 	Outcome    string    `json:"outcome,omitempty"` // how the job went, if its history is there
 	Reason     Reason    `json:"reason"`
 	Path       string    `json:"path"`
+	problem    error     // that left the row incomplete
 }
 
 // A job's health is the worst that check finds in it.
 const (
 	healthOK         = "ok"
-	healthWarning    = "warning"
-	healthError      = "error"
+	healthError      = string(run.Error)
 	healthUnreadable = "unreadable"
 )
 
@@ -97,13 +97,9 @@ func (s *Survey) fill(row *Row, dir store.Place, entries []fs.DirEntry) error {
 		row.Splits = new(int64(report.Splits))
 	}
 	row.Health = healthOK
-	if report.Count(run.Error) > 0 {
-		row.Health = healthError
-	} else if report.Count(run.Warning) > 0 {
-		row.Health = healthWarning
-	}
 	for _, finding := range report.Findings {
 		if finding.Severity != run.Info {
+			row.Health = string(report.Findings[0].Severity) // the worst comes first
 			row.Findings = append(row.Findings, string(finding.Code))
 		}
 	}

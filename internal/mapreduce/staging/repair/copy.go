@@ -28,25 +28,21 @@ func (p *Plan) copyRest(dir string, skip ...string) error {
 		return nil
 	}
 	whole := home == p.Job.Dir && home.String() == p.Job.Name
-	c := copier{Plan: p}
+	var seen []os.FileInfo
 	for _, path := range append(skip, dir) {
 		if info, err := os.Stat(path); err == nil {
-			c.skip = append(c.skip, info)
+			seen = append(seen, info)
 		}
 	}
-	return c.tree(*home, dir, func(name string) bool {
+	return p.copyTree(*home, dir, seen, func(name string) bool {
 		own := strings.TrimSuffix(strings.TrimPrefix(name, "."), ".crc")
 		rewritten := own == format.SplitFile || own == format.MetaFile || own == conf.JobFile
 		return !rewritten && (whole || staged().MatchString(name))
 	})
 }
 
-type copier struct {
-	*Plan
-	skip []os.FileInfo // directories not to enter: the output, and those that a link could lead back to
-}
-
-func (c copier) tree(from store.Place, to string, wanted func(name string) bool) error {
+// copyTree does not enter the directories in skip: the output, and those that a link could lead back to.
+func (p *Plan) copyTree(from store.Place, to string, skip []os.FileInfo, wanted func(name string) bool) error {
 	info, err := from.Stat()
 	if err != nil {
 		return err
@@ -54,10 +50,10 @@ func (c copier) tree(from store.Place, to string, wanted func(name string) bool)
 	if !info.IsDir() {
 		return copyFile(from, to, info)
 	}
-	if slices.ContainsFunc(c.skip, func(seen os.FileInfo) bool { return os.SameFile(seen, info) }) {
+	if slices.ContainsFunc(skip, func(seen os.FileInfo) bool { return os.SameFile(seen, info) }) {
 		return nil
 	}
-	c.skip = append(slices.Clip(c.skip), info)
+	skip = append(slices.Clip(skip), info)
 	entries, err := from.ReadDir()
 	err = cmp.Or(err, os.MkdirAll(to, 0o700), os.Chmod(to, info.Mode().Perm()&0o755|0o700))
 	if err != nil {
@@ -69,10 +65,10 @@ func (c copier) tree(from store.Place, to string, wanted func(name string) bool)
 			continue
 		}
 		if entry.Type()&fs.ModeSymlink != 0 && !mayFollow(from.Join(name)) {
-			c.lose("the link %s, which leads to no file", from.Join(name))
+			p.lose("the link %s, which leads to no file", from.Join(name))
 			continue
 		}
-		if err := c.tree(from.Join(name), filepath.Join(to, name), func(string) bool { return true }); err != nil {
+		if err := p.copyTree(from.Join(name), filepath.Join(to, name), skip, func(string) bool { return true }); err != nil {
 			return err
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"sort"
 
-	"splittool/format"
 	"splittool/internal/conf"
 	"splittool/internal/mapreduce/staging/survey"
 	"splittool/internal/render"
@@ -74,27 +73,12 @@ func (p *Plan) patchesIn(start, end int64) []survey.Patch {
 	return p.Edit.Patches[firstFrom(start):firstFrom(end)]
 }
 
-// hostsOf returns the hosts that a split keeps, in the memory of buffer.
-func (p *Plan) hostsOf(s split, buffer []string) []string {
-	return p.AppendHosts(buffer[:0], int(s.record))[:s.hosts]
-}
+// A byteCount measures what is written to it.
+type byteCount int64
 
-// metaSize returns the size of the metainfo file if each entry keeps at most keep(task) hosts.
-func (p *Plan) metaSize(keep func(task int) int) int64 {
-	scratch := format.AppendVLong([]byte("META-SPL\x01"), int64(len(p.splits)))
-	size := int64(len(scratch))
-	var hosts []string
-	for task, s := range p.splits {
-		hosts = p.hostsOf(s, hosts)
-		hosts = hosts[:min(len(hosts), keep(task))]
-		scratch = format.AppendVLong(scratch[:0], int64(len(hosts)))
-		scratch = format.AppendVLong(format.AppendVLong(scratch, s.offset), s.length)
-		for _, host := range hosts {
-			scratch = format.AppendText(scratch, host)
-		}
-		size += int64(len(scratch))
-	}
-	return size
+func (n *byteCount) Write(p []byte) (int, error) {
+	*n += byteCount(len(p))
+	return len(p), nil
 }
 
 // fitLimit drops as few host hints as it can, evenly, until the file is within Hadoop's limit.
@@ -107,7 +91,11 @@ func (p *Plan) fitLimit() error {
 	ration := func(total int) func(int) int {
 		return func(task int) int { return total/n + (task+1)*(total%n)/n - task*(total%n)/n }
 	}
-	fits := func(total int) bool { return p.metaSize(ration(total)) <= limit }
+	size := func(total int) (n int64) {
+		_ = p.writeMeta((*byteCount)(&n), ration(total)) // the same error would stop the real write
+		return n
+	}
+	fits := func(total int) bool { return size(total) <= limit }
 	switch {
 	case limit == 0 || fits(most*n):
 		return nil
@@ -116,17 +104,10 @@ func (p *Plan) fitLimit() error {
 	case !fits(0):
 		return Refusal(fmt.Sprintf(
 			"even without hosts, job.splitmetainfo needs %s bytes, and the limit is %s: raise %s in job.xml",
-			render.Number(p.metaSize(ration(0))), render.Number(limit), p.config.Name(conf.KeyMetaLimit)))
+			render.Number(size(0)), render.Number(limit), p.config.Name(conf.KeyMetaLimit)))
 	}
-	low, high := 0, most*n // low fits and high does not
-	for high-low > 1 {
-		if middle := (low + high) / 2; fits(middle) {
-			low = middle
-		} else {
-			high = middle
-		}
-	}
-	keep, before, dropped := ration(low), 0, 0
+	fitting := sort.Search(most*n, func(total int) bool { return !fits(total + 1) })
+	keep, before, dropped := ration(fitting), 0, 0
 	for task := range p.splits {
 		s := &p.splits[task]
 		kept := min(int(s.hosts), keep(task))

@@ -4,7 +4,7 @@ import (
 	"bufio"
 	"cmp"
 	"io"
-	"os"
+	"math"
 
 	"splittool/format"
 	"splittool/internal/conf"
@@ -45,17 +45,16 @@ func (p *Plan) Try() error {
 func (p *Plan) write(dir string) error {
 	err := create(dir, format.SplitFile, p.writeSplit)
 	if err == nil && !p.Split.Header.SingleFile {
-		err = create(dir, format.MetaFile, p.writeMeta)
+		err = create(dir, format.MetaFile, func(w io.Writer) error { return p.writeMeta(w, allHosts) })
 	}
-	if err == nil {
-		err = p.writeConf(dir)
-	}
-	if err != nil {
+	if err := cmp.Or(err, p.writeConf(dir)); err != nil {
 		return err
 	}
 	p.Release()
 	return p.verify(dir)
 }
+
+func allHosts(int) int { return math.MaxInt }
 
 func create(dir, name string, write func(io.Writer) error) error {
 	file, err := crcfile.Create(dir, name)
@@ -74,13 +73,10 @@ func (p *Plan) splitHeader() []byte {
 
 // writeSplit copies each record byte for byte, and each run of neighbours at once.
 func (p *Plan) writeSplit(w io.Writer) error {
-	source, err := os.Open(p.Job.Split.Place.String())
-	if err != nil {
-		return err
-	}
-	defer func() { _ = source.Close() }()
+	source := &store.LazyFile{Place: p.Job.Split.Place}
+	defer source.Close()
 	out := bufio.NewWriter(w)
-	_, err = out.Write(p.splitHeader())
+	_, err := out.Write(p.splitHeader())
 	for rest := p.splits; len(rest) > 0 && err == nil; {
 		run := 1
 		for run < len(rest) && rest[run].record == rest[run-1].record+1 {
@@ -110,11 +106,13 @@ func (p *Plan) copyStretch(out *bufio.Writer, source io.ReaderAt, start, end int
 	return err
 }
 
-func (p *Plan) writeMeta(w io.Writer) error {
+// writeMeta gives each entry at most keep(task) of its hosts.
+func (p *Plan) writeMeta(w io.Writer, keep func(task int) int) error {
 	out := format.NewWriter(nil, w, format.Header{Count: len(p.splits)}, format.Options{})
 	var entry format.Split
-	for _, s := range p.splits {
-		entry.Offset, entry.InputLength, entry.Locations = s.offset, s.length, p.hostsOf(s, entry.Locations)
+	for task, s := range p.splits {
+		hosts := p.AppendHosts(entry.Locations[:0], int(s.record))
+		entry.Offset, entry.InputLength, entry.Locations = s.offset, s.length, hosts[:min(int(s.hosts), keep(task))]
 		if err := out.Write(&entry); err != nil {
 			return err
 		}

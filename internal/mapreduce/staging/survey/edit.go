@@ -70,7 +70,8 @@ func (s *Survey) findEdit(file io.Reader) error {
 		return err
 	case f.edit.Stuck < 0 && f.entries != nil && len(f.records) != len(f.entries):
 		f.edit.Stuck = len(f.records)
-	case f.entries == nil && !f.neighboursAgree():
+	// With no entries, the neighbours must agree: one edit changes many strings, and each by as much.
+	case f.entries == nil && slices.Contains(slices.Collect(maps.Values(f.growths)), 1):
 		for _, record := range f.edit.Records {
 			s.doubt(f.records[record].Offset)
 		}
@@ -78,7 +79,9 @@ func (s *Survey) findEdit(file io.Reader) error {
 	}
 	s.Edit = &f.edit
 	if f.edit.Stuck < 0 {
-		s.adopt(f.records, s.Job.Split.Size()-f.offset)
+		s.Records, s.Match, s.Faults, s.Excused = f.records, Match{}, map[int]Fault{}, 0
+		s.Inferred, s.MaybeEdited = false, nil
+		s.Split.Trailing, s.Split.Notes, s.bodyHosts = s.Job.Split.Size()-f.offset, nil, nil
 	}
 	return nil
 }
@@ -97,27 +100,11 @@ func (f *editFinder) skip(n int) error {
 	return nil
 }
 
-// neighboursAgree stands in for the entries: one edit changes many strings, and each by as much.
-func (f *editFinder) neighboursAgree() bool {
-	for _, count := range f.growths {
-		if count < 2 {
-			return false
-		}
-	}
-	return true
-}
-
 // doubt marks a record that reads as well, or better, as one that was edited.
 func (s *Survey) doubt(offset int64) {
 	if record := s.RecordAt(offset); record >= 0 {
 		s.MaybeEdited[record] = true
 	}
-}
-
-func (s *Survey) adopt(records []Record, trailing int64) {
-	s.Records, s.Match, s.Faults, s.Excused = records, Match{}, map[int]Fault{}, 0
-	s.Inferred, s.MaybeEdited = false, nil
-	s.Split.Trailing, s.Split.Notes, s.bodyHosts = trailing, nil, nil
 }
 
 // readRecord makes the next record whole, or gets stuck.
@@ -207,18 +194,18 @@ func className(data string) string {
 		return ""
 	}
 	name := data[prefix : prefix+int(size)]
-	for i := range len(name) {
-		if c := name[i]; !isLetterOrDigit(c) && c != '.' && c != '$' && c != '_' {
-			return ""
-		}
-	}
-	if !strings.Contains(name, ".") {
+	if leading(name, ".$_") < len(name) || !strings.Contains(name, ".") {
 		return ""
 	}
 	return data[:prefix+int(size)]
 }
 
-func isLetterOrDigit(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' }
+// leading counts the letters, digits and signs that text starts with.
+func leading(text, signs string) int {
+	return len(text) - len(strings.TrimLeftFunc(text, func(c rune) bool {
+		return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || strings.ContainsRune(signs, c)
+	}))
+}
 
 // tryRecord takes data for the next record, if it is one as it stands or once its sizes are corrected.
 // oldSize is its size before the edit, or -1 if no entry tells.
@@ -320,10 +307,7 @@ func (f *editFinder) confirm(data string, guess []resize, oldSize int) *format.S
 func (f *editFinder) decode(data string) *format.Split {
 	r := format.NewSplitReader(strings.NewReader(SplitHeader+data), format.Options{Classes: f.Job.Classes})
 	s := new(format.Split)
-	if r.Next(s, format.EndOfFile) != nil || len(s.Record) != len(data) {
-		return nil
-	}
-	if slices.ContainsFunc(s.Notes, isMisfit) {
+	if r.Next(s, format.EndOfFile) != nil || len(s.Record) != len(data) || slices.ContainsFunc(s.Notes, isMisfit) {
 		return nil
 	}
 	return s

@@ -10,15 +10,8 @@ import (
 // maxEditedMeta bounds the metainfo file that is searched for an edit, as that is done in memory.
 const maxEditedMeta = 256 << 20
 
-// A hostEdit is a metainfo file whose host names were changed as text, with their true sizes put in.
-type hostEdit struct {
-	meta    []byte
-	example string // the first name that was changed
-	growth  int    // how many bytes it gained
-}
-
 // findHostEdit returns nil unless the size of some host name is stale, and all the rest then reads well.
-func (s *Survey) findHostEdit() (*hostEdit, error) {
+func (s *Survey) findHostEdit() (*hostEditor, error) {
 	if s.Job.Meta == nil || s.Meta.Header.Count <= 0 || s.Job.Meta.Size() > maxEditedMeta {
 		return nil, nil
 	}
@@ -37,7 +30,7 @@ func (s *Survey) findHostEdit() (*hostEdit, error) {
 		if e.example == "" { // the file is whole as it is
 			return nil, nil
 		}
-		return &editHosts(raw.String(), s.Meta.Header.Count, lastShort, true).hostEdit, nil
+		return editHosts(raw.String(), s.Meta.Header.Count, lastShort, true), nil
 	}
 	return nil, nil
 }
@@ -59,10 +52,12 @@ func editHosts(meta string, count, lastShort int, makeCopy bool) *hostEditor {
 
 // A hostEditor copies entries, and finds the end of each host name by its characters.
 type hostEditor struct {
-	hostEdit
-	rest   string
-	offset int64 // of the latest entry's record
-	err    error
+	meta    []byte // the file with the true sizes put in
+	example string // the first name that was changed
+	growth  int    // how many bytes it gained
+	rest    string
+	offset  int64 // of the latest entry's record
+	err     error
 }
 
 func (e *hostEditor) copyBytes(n int) {
@@ -96,10 +91,7 @@ func (e *hostEditor) copyEntry(shortOffset bool) {
 func (e *hostEditor) copyHost(beforeShortOffset bool) {
 	stated, prefix := format.ParseVLong(e.rest)
 	name := e.rest[prefix:]
-	size := 0
-	for size < len(name) && isHostByte(name[size]) {
-		size++
-	}
+	size := leading(name, ".-_:")
 	if beforeShortOffset && size > 0 {
 		size--
 	}
@@ -113,8 +105,4 @@ func (e *hostEditor) copyHost(beforeShortOffset bool) {
 		e.meta = format.AppendText(e.meta, name[:size])
 	}
 	e.rest = name[size:]
-}
-
-func isHostByte(c byte) bool {
-	return isLetterOrDigit(c) || c == '.' || c == '-' || c == '_' || c == ':'
 }

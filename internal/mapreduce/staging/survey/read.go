@@ -7,34 +7,22 @@ import (
 	"splittool/format"
 )
 
-// A recordReader reads job.split to its end, past any damage.
-type recordReader struct {
-	*Survey
-	in     *format.SplitReader
-	claims *claims
-
-	misfits misfits
-	outer   outerClasses
-}
-
+// readRecords reads job.split to its end, past any damage.
 func (s *Survey) readRecords(file io.Reader) (err error) {
-	r := &recordReader{
-		Survey: s, in: format.NewSplitReader(file, format.Options{Classes: s.Job.Classes}), claims: s.claims(),
-		misfits: misfits{}, outer: outerClasses{known: map[string]bool{}},
-	}
-	s.Split.Header, err = r.in.Header()
+	in, claims := format.NewSplitReader(file, format.Options{Classes: s.Job.Classes}), s.claims()
+	s.Split.Header, err = in.Header()
 	s.Split.Err, err = damage(err)
 	if err != nil {
 		return err
 	}
-	s.Split.note(s.Split.Header.Notes)
-	r.in.Salvage()
+	s.Split.Notes.Add(s.Split.Header.Notes)
+	in.Salvage()
 	if s.Split.Err != nil && s.Split.Header.SingleFile {
 		s.Split.Trailing = s.Job.Split.Size()
 		return nil
 	}
 	if s.Split.Err != nil {
-		if err := r.in.Skip(r.claims.after(0)); err != nil {
+		if err := in.Skip(claims.after(0)); err != nil {
 			return err
 		}
 	}
@@ -42,34 +30,31 @@ func (s *Survey) readRecords(file io.Reader) (err error) {
 		s.Contents.Reserve(len(s.Entries))
 	}
 	s.Records = make([]Record, 0, cap(s.Entries))
-	return r.readAll()
-}
-
-func (r *recordReader) readAll() error {
-	size, isSingle := r.Job.Split.Size(), r.Split.Header.SingleFile
+	misfits, outer := misfits{}, outerClasses{known: map[string]bool{}}
+	size, isSingle := s.Job.Split.Size(), s.Split.Header.SingleFile
 	var split format.Split
 	for {
-		start := r.in.Offset()
-		ended := r.in.Next(&split, r.claims.end(start))
+		start := in.Offset()
+		ended := in.Next(&split, claims.end(start))
 		broken, err := damage(ended)
 		switch {
 		case err != nil:
 			return err
 		case ended == nil:
-			r.addRecord(&split)
-			r.outer.add(r.Survey, &split)
-			r.misfits.add(r.Survey, &split)
+			s.addRecord(&split)
+			outer.add(s, &split)
+			misfits.add(s, &split)
 			continue
 		case broken == nil || isSingle && start == size:
-			r.Split.Err, r.Split.Trailing = cmp.Or(r.Split.Err, broken), size-start
-			r.misfits.excuse(r.Survey)
+			s.Split.Err, s.Split.Trailing = cmp.Or(s.Split.Err, broken), size-start
+			misfits.excuse(s)
 			return nil
 		}
-		r.addUnreadable(start, broken)
+		s.addUnreadable(start, broken)
 		if isSingle {
 			return nil
 		}
-		if err := r.in.Skip(r.claims.after(start)); err != nil {
+		if err := in.Skip(claims.after(start)); err != nil {
 			return err
 		}
 	}

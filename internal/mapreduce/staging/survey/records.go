@@ -39,7 +39,6 @@ const (
 // A Fault is what is wrong with a record.
 type Fault struct {
 	format.Error
-	Class     string
 	Exception string // that Hadoop throws, if known
 }
 
@@ -56,6 +55,14 @@ func (s *Survey) End(record int) int64 {
 		return s.Records[record+1].Offset
 	}
 	return s.Job.Split.Size() - s.Split.Trailing
+}
+
+// AppendHosts appends what survives of a record's hosts: its entry's, or else those in its body.
+func (s *Survey) AppendHosts(dst []string, record int) []string {
+	if entry := s.Records[record].Entry; entry >= 0 {
+		return s.hosts.Append(dst, int(entry))
+	}
+	return append(dst, s.bodyHosts[record]...)
 }
 
 func (s *Survey) recordOf(split *format.Split) Record {
@@ -85,18 +92,19 @@ func (s *Survey) addRecord(split *format.Split) {
 		s.firstClass = strings.Clone(split.Class)
 	}
 	s.Records = append(s.Records, s.recordOf(split))
-	if len(split.Notes) > 0 {
-		s.Split.note(split.Notes)
-		if at := slices.IndexFunc(split.Notes, isMisfit); at >= 0 {
-			s.fault(index, Misfit, Fault{Error: split.Notes[at], Class: split.Class})
-		}
+	s.Split.Notes.Add(split.Notes)
+	if at := slices.IndexFunc(split.Notes, isMisfit); at >= 0 {
+		s.fault(index, Misfit, Fault{Error: split.Notes[at]})
 	}
 	if fault := s.refusal(split); fault != nil {
 		s.fault(index, Refused, *fault)
 	}
 	if s.opts.Hosts && split.Class != hadoop.NewFileSplit {
 		if hosts := split.BodyHosts(); hosts != nil {
-			s.bodyHosts[index] = detach(hosts)
+			for i, host := range hosts {
+				hosts[i] = strings.Clone(host) // out of the reader's buffer
+			}
+			s.bodyHosts[index] = hosts
 		}
 	}
 	if s.opts.Contents {

@@ -14,7 +14,7 @@ func (s *Survey) refusal(split *format.Split) *Fault {
 			Code: format.BadRecord, File: format.SplitFile, Offset: split.Offset, Split: split.Index,
 			Field: field, Expected: expected, Found: found,
 		}
-		return &Fault{err, split.Class, exception}
+		return &Fault{err, exception}
 	}
 	if split.Raw {
 		if exception := hadoop.SplitClassException(split.Class); exception != "" {

@@ -60,14 +60,8 @@ type Survey struct {
 type File struct {
 	Header   format.Header
 	Err      *format.Error // what is wrong with the header, or stopped the reading of entries
-	Notes    map[format.Code]*Note
+	Notes    staging.Notes
 	Trailing int64 // how many bytes follow the last split
-}
-
-// A Note is the first oddity of a kind, and how many there are.
-type Note struct {
-	format.Error
-	Count int
 }
 
 // An Entry is a task's claim on a record.
@@ -100,7 +94,7 @@ func Run(j *staging.Job, opts Options) (*Survey, error) {
 }
 
 // run surveys a job. With hosts, it reads the metainfo file as that edit meant it.
-func run(j *staging.Job, hosts *hostEdit, opts Options) (*Survey, error) {
+func run(j *staging.Job, hosts *hostEditor, opts Options) (*Survey, error) {
 	s := &Survey{Job: j, Faults: map[int]Fault{}, bodyHosts: map[int][]string{}, opts: opts}
 	s.MaybeEdited, s.maybeInner = map[int]bool{}, map[int]bool{}
 	s.Contents.Layouts = j.Classes
@@ -165,18 +159,6 @@ func damage(err error) (*format.Error, error) {
 	return nil, err
 }
 
-func (f *File) note(notes []format.Error) {
-	for _, note := range notes {
-		if f.Notes == nil {
-			f.Notes = map[format.Code]*Note{}
-		}
-		if f.Notes[note.Code] == nil {
-			f.Notes[note.Code] = &Note{Error: note}
-		}
-		f.Notes[note.Code].Count++
-	}
-}
-
 func (s *Survey) readEntries(in io.Reader, size int64) (err error) {
 	r := format.NewMetaReader(in, format.Options{})
 	s.Meta.Header, err = r.Header()
@@ -184,13 +166,14 @@ func (s *Survey) readEntries(in io.Reader, size int64) (err error) {
 	if err != nil {
 		return err
 	}
-	s.Meta.note(s.Meta.Header.Notes)
+	s.Meta.Notes.Add(s.Meta.Header.Notes)
 	count := max(s.Meta.Header.Count, 0)
 	s.Entries = make([]Entry, 0, min(int64(count), size/32))
 	if s.opts.Hosts {
 		s.hosts.Reserve(cap(s.Entries))
 	}
 	var entry format.Split
+	var lastOffset int64
 	for {
 		if len(s.Entries) == count {
 			r.Salvage()
@@ -206,11 +189,12 @@ func (s *Survey) readEntries(in io.Reader, size int64) (err error) {
 			break
 		}
 		// Beyond the count, only what carries on from the last offset is taken for an entry.
-		if len(s.Entries) >= count && (ended != nil || entry.Offset <= s.lastOffset()) {
+		if len(s.Entries) >= count && (ended != nil || entry.Offset <= lastOffset) {
 			s.Meta.Trailing = size - start
 			break
 		}
 		s.addEntry(&entry)
+		lastOffset = entry.Offset
 	}
 	s.Counted = len(s.Entries)
 	if s.Meta.Header.Count >= 0 {
@@ -219,16 +203,9 @@ func (s *Survey) readEntries(in io.Reader, size int64) (err error) {
 	return nil
 }
 
-func (s *Survey) lastOffset() int64 {
-	if len(s.Entries) == 0 {
-		return 0
-	}
-	return s.Entries[len(s.Entries)-1].Offset
-}
-
 func (s *Survey) addEntry(entry *format.Split) {
 	s.Entries = append(s.Entries, Entry{entry.Offset, entry.InputLength})
-	s.Meta.note(entry.Notes)
+	s.Meta.Notes.Add(entry.Notes)
 	for _, host := range entry.Locations {
 		s.HostBytes += int64(len(host)) + 1
 	}

@@ -1,8 +1,8 @@
-package list
+package staging
 
-// inOrder calls work on up to parallel items at a time, and use on the results in the items' order.
+// InOrder calls work on up to parallel items at a time, and use on the results in the items' order.
 // It stops at the first error, without waiting for the work that is under way.
-func inOrder[T, R any](items []T, parallel int, work func(T) (R, error), use func(int, R) error) error {
+func InOrder[T, R any](items []T, parallel int, work func(T) (R, error), use func(int, R) error) error {
 	type result struct {
 		value R
 		err   error
