@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"fmt"
+
 	"splittool/internal/run"
 	"splittool/internal/store"
 )
@@ -60,6 +62,10 @@ func (c *call) check(operand string) (*run.Run, *run.Verdict, error) {
 	r, err := c.run(operand, run.NeedSplits)
 	if err != nil {
 		return nil, nil, err
+	}
+	if r.Check == nil {
+		err := fmt.Errorf("%s is of Spark, which leaves no split files to check", operand)
+		return nil, nil, run.Hint(err, r.Words.Command("history"))
 	}
 	var inputs *store.Chosen
 	if c.Bool("inputs") {

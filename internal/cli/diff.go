@@ -58,7 +58,10 @@ func (c *call) readSide(operand string, side *diff.Side) error {
 	if err != nil {
 		return err
 	}
-	stage := r.InputStage()
+	stage, err := c.inputStage(r)
+	if err != nil {
+		return err
+	}
 	if stage.Missing > 0 {
 		return fmt.Errorf("%s cannot be compared: the input of %s is not known", r.Given, stage.CountOf(stage.Missing))
 	}

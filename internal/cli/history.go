@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"errors"
+	"math"
 
 	"splittool/internal/diagnose"
 	"splittool/internal/run"
@@ -41,8 +42,14 @@ func runHistory(c *call) error {
 	}
 	d := diagnose.Of(r, c.out.Input)
 	c.progress.clear()
-	write := map[string]func(*diagnose.Diagnosis, run.Selection) error{
-		"text": c.out.History, "json": c.out.HistoryJSON, "csv": c.out.HistoryCSV,
+	stage, err := c.givenStage(r)
+	if err != nil {
+		return err
+	} else if c.format == "text" {
+		return cmp.Or(c.out.History(d, chosen, stage), r.Damage)
+	} else if stage != nil && chosen == nil {
+		chosen = run.Selection{stage: {{0, math.MaxInt}}}
 	}
+	write := map[string]func(*diagnose.Diagnosis, run.Selection) error{"json": c.out.HistoryJSON, "csv": c.out.HistoryCSV}
 	return cmp.Or(write[c.format](d, chosen), r.Damage)
 }

@@ -20,7 +20,8 @@ func inputFlags(own ...cli.Flag) []cli.Flag {
 		own = append(own, splits)
 	}
 	return layoutFlags(append(own,
-		&cli.StringFlag{Name: "logs", Usage: "a finished job's logs are at `PATH`: aggregated, or saved from yarn logs"},
+		&cli.StringFlag{Name: "logs", Usage: "a finished job's logs are at `PATH`: aggregated, saved, or a worker's"},
+		&cli.StringFlag{Name: "stage", Usage: "the `STAGE` of a Spark application, by its number"},
 		listFlag("map-path", "for `FROM=TO`, read input paths that start with FROM from TO"),
 		aloneFlag())...)
 }
@@ -30,7 +31,7 @@ func aloneFlag() cli.Flag {
 }
 
 func taskFlag() cli.Flag {
-	return listFlag("task", "only `TASKS`: 7 or 3-9,100- or a task or attempt id")
+	return listFlag("task", "only `TASKS`: 7 or 3-9,100- or an id, or Spark's words for a task")
 }
 
 // loader gathers those flags.

@@ -76,8 +76,12 @@ func (c *call) rddSplits(opts plan.Options) (map[int][]plan.Task, error) {
 			return nil, c.usage("--splits: RDD %d is given twice", id)
 		}
 		r, err := c.run(operand, run.NeedSplits)
+		var stage *run.Stage
 		if err == nil {
-			splits[id], err = plan.InputsOf(r.InputStage(), opts)
+			stage, err = c.inputStage(r)
+		}
+		if err == nil {
+			splits[id], err = plan.InputsOf(stage, opts)
 		}
 		if err != nil {
 			return nil, err

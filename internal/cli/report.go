@@ -39,9 +39,13 @@ func runReport(c *call) error {
 	if err != nil {
 		return err
 	}
+	stage, err := c.givenStage(r)
+	if err != nil {
+		return err
+	}
 	var damage error
 	write := func(w io.Writer) error {
-		p, err := page.New(c.out, r)
+		p, err := page.New(c.out, r, stage)
 		c.progress.clear()
 		if err != nil {
 			return err

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -54,7 +55,7 @@ func runSplit(c *call) error {
 		return err
 	}
 	if c.IsSet("like") {
-		req.Like, err = c.like()
+		err = c.like(&req)
 	}
 	if err != nil {
 		return err
@@ -131,21 +132,31 @@ func (c *call) showSplits(result *split.Result, writtenTo string) (err error) {
 }
 
 // like reads the job that --like names. If it never had a task, its settings will do beside a PATH.
-func (c *call) like() (*split.Like, error) {
+func (c *call) like(req *split.Request) error {
 	r, err := c.run(c.String("like"), run.NeedSettings)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	stage := r.InputStage()
+	stage, err := c.inputStage(r)
+	if err != nil {
+		return err
+	}
+	if r.HasNumberedStages() && stage.Like.Rule == "" {
+		return fmt.Errorf("the rule behind the tasks of stage %s is not known, so other settings cannot be tried", stage.ID)
+	}
+	if !c.IsSet("engine") {
+		req.Engine = cmp.Or(stage.Like.Rule, req.Engine)
+	}
+	req.Like = &split.Like{Config: stage.Settings, Contents: new(figures.Contents), OfSpark: stage.Like.Rule != "", Whole: stage.Like.Whole}
 	st, err := diagnose.Measure(stage, run.How{})
 	switch neverRan := r.Started && stage.Count == run.Unknown && stage.Settings != nil; {
 	case err == nil:
 		c.remark(st.Remarks...)
-		return &split.Like{Config: stage.Settings, Contents: st.Contents}, nil
+		req.Like.Contents = st.Contents
 	case neverRan && c.NArg() > 0:
-		return &split.Like{Config: stage.Settings, Contents: new(figures.Contents)}, nil
+		return nil
 	case neverRan:
-		return nil, fmt.Errorf("%w; name its input as PATH", err)
+		return fmt.Errorf("%w; name its input as PATH", err)
 	}
-	return nil, err
+	return err
 }

@@ -30,7 +30,11 @@ func runStats(c *call) error {
 	if err != nil {
 		return err
 	}
-	st, err := diagnose.StatsOf(r.InputStage(), run.How{})
+	stage, err := c.inputStage(r)
+	if err != nil {
+		return err
+	}
+	st, err := diagnose.StatsOf(stage, run.How{})
 	if st == nil {
 		return err
 	}

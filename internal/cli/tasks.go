@@ -1,12 +1,15 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"splittool/format"
+	"splittool/internal/diagnose"
 	"splittool/internal/load"
+	"splittool/internal/render"
 	"splittool/internal/run"
 	"splittool/internal/yarn"
 )
@@ -27,9 +30,70 @@ func (c *call) namesJob() bool {
 	})
 }
 
+// givenStage returns the stage of --stage, or nil.
+func (c *call) givenStage(r *run.Run) (*run.Stage, error) {
+	// Spark prints a stage with its attempt, as 2.0.
+	id, _, _ := strings.Cut(strings.TrimSpace(strings.TrimPrefix(strings.ToLower(c.String("stage")), "stage")), ".")
+	if s := r.Stage(id); s != nil || !c.IsSet("stage") {
+		return s, nil
+	}
+	return nil, c.usage("--stage: expected %s, found %q", stageIDs(r.Stages), c.String("stage"))
+}
+
+func stageIDs(stages []*run.Stage) string {
+	var ids []string
+	for _, s := range stages[:min(len(stages), 12)] {
+		ids = append(ids, s.ID)
+	}
+	return "one of " + cmp.Or(render.Some(ids, len(stages)), "no stages")
+}
+
+// stage returns the stage that a command is about: that of --stage, else the only one that reads input,
+// else the one that a cause names. With mayChoose it goes on to the one that cost most, and says so.
+func (c *call) stage(r *run.Run, mayChoose bool) (*run.Stage, error) {
+	if s, err := c.givenStage(r); s != nil || err != nil {
+		return s, err
+	}
+	reading := slices.DeleteFunc(slices.Clone(r.Stages), func(s *run.Stage) bool { return s.Splits == nil })
+	if len(reading) == 1 {
+		return reading[0], nil
+	}
+	d := diagnose.Of(r, c.out.Input)
+	lead := cmp.Or(d.Lead(true), d.Lead(false))
+	named := slices.ContainsFunc(d.Causes, func(f run.Finding) bool { return lead != nil && f.Stage == lead.ID })
+	switch {
+	case lead == nil:
+		return nil, fmt.Errorf("%s ran no stage", cmp.Or(r.ID, r.Given))
+	case len(reading) > 1 && !named && !mayChoose:
+		return nil, c.usage("several stages read input, so give --stage with %s", stageIDs(reading))
+	case len(reading) > 1:
+		c.say("note: ", fmt.Sprintf("this is stage %s. --stage takes %s", lead.ID, stageIDs(reading)))
+	}
+	return lead, nil
+}
+
+// inputStage is stage, for a command that needs splits.
+func (c *call) inputStage(r *run.Run) (*run.Stage, error) {
+	s, err := c.stage(r, true)
+	return s, cmp.Or(err, readsInput(s))
+}
+
+func readsInput(s *run.Stage) error {
+	if s != nil && s.Splits == nil {
+		return fmt.Errorf("stage %s reads no input, so it has no splits", s.ID)
+	}
+	return nil
+}
+
 // selected returns the tasks that were chosen, of any stage.
-func (c *call) selected(r *run.Run) (run.Selection, error) {
-	chosen, err := r.Select(r.InputStage(), c.tasks())
+func (c *call) selected(r *run.Run) (chosen run.Selection, err error) {
+	var usual *run.Stage
+	if slices.ContainsFunc(c.tasks(), func(spec string) bool { return !run.NamesStage(spec) }) {
+		if usual, err = c.stage(r, false); err != nil {
+			return nil, err
+		}
+	}
+	chosen, err = r.Select(usual, c.tasks())
 	if is[run.SpellingError](err) && c.IsSet("task") {
 		return nil, c.usage("--task: %v", err)
 	}
@@ -44,9 +108,18 @@ type pick struct {
 
 func (c *call) pick(r *run.Run) (pick, error) {
 	chosen, err := c.selected(r)
-	p := pick{Stage: r.InputStage()}
+	var p pick
+	switch {
+	case err != nil:
+	case chosen == nil:
+		p.Stage, err = c.inputStage(r)
+	case len(chosen) > 1 && r.HasNumberedStages():
+		err = c.usage("--task: the tasks must be of one stage")
+	}
 	for stage, tasks := range chosen {
-		if stage.Splits == nil {
+		if stage.Prefix == "" {
+			err = cmp.Or(err, readsInput(stage))
+		} else if stage.Splits == nil {
 			return p, fmt.Errorf("%s is a %s task, and reads no split", stage.TaskName(tasks[0][0]), stage.Noun)
 		}
 		p = pick{stage, tasks}

@@ -43,10 +43,8 @@ type measured struct {
 func Of(r *run.Run, describe func(run.Input) string) *Diagnosis {
 	d := &Diagnosis{Run: r, Causes: []run.Finding{}, lastMS: r.LastMS(), describe: describe, stats: map[*run.Stage]measured{}}
 	d.explainFailures()
-	for _, s := range r.Stages {
-		if s.Splits != nil {
-			d.explainTimes(s)
-		}
+	for _, s := range d.ByCost() {
+		d.explainTimes(s)
 	}
 	return d
 }
@@ -91,6 +89,8 @@ func (d *Diagnosis) reads(t *run.Task) string {
 		input = render.Some(first, len(ranges))
 	}
 	switch {
+	case t.Input.Begun != nil:
+		return "Its whole input is not known. It " + input + "."
 	case input == "":
 		return "Its input is not known."
 	case t.Input.Evidence == run.Recomputed:

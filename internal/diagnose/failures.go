@@ -21,7 +21,7 @@ func (d *Diagnosis) explainFailures() {
 			d.blameSplits(s, failed)
 		}
 	}
-	if d.State != "" && d.State != run.Succeeded && len(d.Causes) == 0 {
+	if (d.State != "" && d.State != run.Succeeded || d.State == "" && d.Error != "") && len(d.Causes) == 0 {
 		d.addFailure(d.jobFailed())
 	}
 	for _, host := range slices.Sorted(maps.Keys(badHosts)) {
@@ -37,9 +37,10 @@ func (d *Diagnosis) addFailure(f run.Finding) {
 	d.Causes = append(d.Causes, f)
 }
 
-// failedTasks returns those that never got through their input, apart from those that failed only on bad hosts.
+// failedTasks returns those that never got through their input, apart from those that failed only on bad hosts,
+// or only to fetch the output of others.
 func failedTasks(s *run.Stage, badHosts map[string]*hostRecord) (failed []*run.Task) {
-	onGoodHost := func(a *run.Attempt) bool { return badHosts[a.Host] == nil }
+	onGoodHost := func(a *run.Attempt) bool { return badHosts[a.Host] == nil && !a.FetchFailed }
 	for _, t := range s.Ran {
 		if t.Finished() || !t.HasFailure() {
 			continue
@@ -134,8 +135,11 @@ func (d *Diagnosis) jobFailed() run.Finding {
 	for _, s := range d.Stages {
 		at := slices.IndexFunc(s.Ran, func(t *run.Task) bool { return t.State == run.Failed && t.HasFailure() })
 		if at >= 0 && s.Splits == nil {
-			return d.withError(s, s.Ran[at], subject(s, s.Ran[at])+
-				" failed. It reads the output of every task before it, so no one split is named.")
+			reads := "no input"
+			if len(s.Parents) > 0 {
+				reads = "the output of every task before it"
+			}
+			return d.withError(s, s.Ran[at], subject(s, s.Ran[at])+" failed. It reads "+reads+", so no one split is named.")
 		}
 	}
 	if !slices.ContainsFunc(d.Stages, func(s *run.Stage) bool { return s.Count != run.Unknown }) {

@@ -29,7 +29,7 @@ func (d *Diagnosis) badHosts() map[string]*hostRecord {
 		for _, t := range s.Ran {
 			main := t.Main()
 			for _, a := range t.Attempts {
-				if a.State != run.Failed && a.State != run.Succeeded || a.Host == "" {
+				if a.State != run.Failed && a.State != run.Succeeded || a.Host == "" || a.FetchFailed {
 					continue
 				}
 				if hosts[a.Host] == nil {

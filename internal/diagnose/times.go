@@ -24,14 +24,15 @@ const shortTime = 30 * time.Second
 
 // usual has the medians of the tasks that succeeded. A size or count that is not known is 0.
 type usual struct {
-	tasks         int
-	took          time.Duration
-	size, records int64
+	tasks                   int
+	took                    time.Duration
+	size, records, shuffled int64
+	hasRecords              bool
 }
 
 func usualOf(s *run.Stage) usual {
 	var times []time.Duration
-	var sizes, records []int64
+	var sizes, records, shuffled []int64
 	for _, t := range s.Ran {
 		a := t.Main()
 		if a.Took() < 0 || a.State != run.Succeeded {
@@ -41,11 +42,12 @@ func usualOf(s *run.Stage) usual {
 		if t.Input.Size >= 0 {
 			sizes = append(sizes, t.Input.Size)
 		}
+		shuffled = append(shuffled, max(a.Shuffled, 0))
 		if a.Records >= 0 {
 			records = append(records, a.Records)
 		}
 	}
-	return usual{len(times), median(times), median(sizes), median(records)}
+	return usual{len(times), median(times), median(sizes), median(records), median(shuffled), records != nil}
 }
 
 func median[T ~int64](values []T) T {
@@ -63,6 +65,13 @@ type longTask struct {
 	work float64 // how many times the usual input it has; 0 if that is not known
 }
 
+func (t longTask) howLong() string {
+	if t.Main().State != run.Succeeded {
+		return "had not finished after " + render.Duration(t.took)
+	}
+	return "took " + render.Duration(t.took)
+}
+
 func isLong(took, usual time.Duration) bool {
 	return float64(took) >= longFactor*float64(usual) && took-usual >= longMargin
 }
@@ -76,14 +85,18 @@ func (d *Diagnosis) explainTimes(s *run.Stage) {
 	// Many long tasks are the job's normal work, beside a crowd of small ones.
 	if len(long) <= max(2, len(s.Ran)/5) {
 		for _, t := range long[:min(len(long), mostCauses)] {
-			d.Causes = append(d.Causes, d.blameLong(s, t, u, long))
+			if f := d.skewedShuffle(s, t, u); f != nil {
+				d.Causes = append(d.Causes, *f)
+			} else if s.Splits != nil {
+				d.Causes = append(d.Causes, d.blameLong(s, t, u, long))
+			}
 		}
-		if len(long) > mostCauses {
+		if len(long) > mostCauses && s.Splits != nil {
 			d.Causes[len(d.Causes)-1].Message += fmt.Sprintf(" %s took long too.",
 				render.Count(len(long)-mostCauses, "other "+s.Noun))
 		}
 	}
-	if u.tasks >= ManyTasks && u.took < shortTime && !s.SharesProcess {
+	if s.Splits != nil && u.tasks >= ManyTasks && u.took < shortTime && !s.SharesProcess {
 		d.blameShort(s, u)
 	}
 }
@@ -100,8 +113,8 @@ func (d *Diagnosis) longTasks(s *run.Stage, u usual) (long []longTask) {
 		if u.size > 0 && t.Input.Size >= 0 {
 			one.work = float64(max(t.Input.Size, 1)) / float64(u.size)
 		}
-		if u.records > 0 && a.Records >= 0 {
-			one.work = max(one.work, float64(max(a.Records, 1))/float64(u.records))
+		if u.hasRecords && a.Records >= 0 {
+			one.work = max(one.work, float64(max(a.Records, 1))/float64(max(u.records, 1)))
 		}
 		if isLong(one.took, u.took) {
 			long = append(long, one)
@@ -112,12 +125,8 @@ func (d *Diagnosis) longTasks(s *run.Stage, u usual) (long []longTask) {
 }
 
 func (d *Diagnosis) blameLong(s *run.Stage, t longTask, u usual, all []longTask) run.Finding {
-	took := "took " + render.Duration(t.took)
-	if t.Main().State != run.Succeeded {
-		took = "had not finished after " + render.Duration(t.took)
-	}
 	f := run.Finding{Code: SlowSplit, Stage: s.ID, Tasks: []int{t.Index}}
-	f.Message = fmt.Sprintf("%s %s, and the median %s took %s. ", subject(s, t.Task), took, s.Noun, render.Duration(u.took))
+	f.Message = fmt.Sprintf("%s %s, and the median %s took %s. ", subject(s, t.Task), t.howLong(), s.Noun, render.Duration(u.took))
 	expected := time.Duration(min(float64(u.took)*t.work, math.MaxInt64/2))
 	if t.work >= 2 && !isLong(t.took, expected) {
 		f.Code = LargeSplit
@@ -145,7 +154,7 @@ func compare(t *run.Task, u usual) string {
 	if t.Input.Size >= 0 && u.size > 0 {
 		own, median = append(own, render.Size(t.Input.Size)), append(median, render.Size(u.size))
 	}
-	if n := t.Records(); n >= 0 && u.records > 0 {
+	if n := t.Records(); n >= 0 && u.hasRecords {
 		own, median = append(own, render.Count(n, "record")), append(median, render.Number(u.records))
 	}
 	return fmt.Sprintf("it has %s, against %s", strings.Join(own, " and "), strings.Join(median, " and "))

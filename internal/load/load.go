@@ -16,6 +16,7 @@ import (
 	"splittool/internal/run"
 	"splittool/internal/shell"
 	"splittool/internal/store"
+	"splittool/internal/textfile"
 	"splittool/internal/yarn"
 )
 
@@ -37,10 +38,11 @@ type Loader struct {
 // An Input is what lies where an operand points.
 type Input struct {
 	*Loader
-	operand string
-	id      yarn.ID      // if the operand is one
-	place   *store.Place // if it is a path or a URL
-	job     *staging.Job // the split files, the document or the one file that it stands for; nil if there is none
+	operand     string
+	id          yarn.ID      // if the operand is one
+	application string       // if it is an id that Spark may have
+	place       *store.Place // if it is a path or a URL, or the event log of an id
+	job         *staging.Job // the split files, the document or the one file that it stands for; nil if there is none
 
 	left    lookup.Found // what else the job has left, once that has been looked for
 	missing error        // why that has no history
@@ -49,32 +51,60 @@ type Input struct {
 // ID returns the id that an operand is. A file or directory of that name comes first.
 func ID(operand string) (yarn.ID, bool) {
 	id, ok := yarn.ParseID(operand)
-	if !ok || id.Cluster == "" {
-		return id, false
-	}
-	_, err := os.Stat(operand)
-	return id, err != nil
+	return id, ok && id.Cluster != "" && !exists(operand)
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 // Open looks at what an operand points to.
 func (l *Loader) Open(operand string) (in *Input, err error) {
 	in = &Input{Loader: l, operand: operand}
 	id, isID := ID(operand)
+	if !exists(operand) {
+		in.application = lookup.Application(operand)
+	}
 	switch {
 	case operand == "-" && l.usedStdin:
 		return nil, errors.New("standard input can be read only once")
 	case operand == "-":
 		l.usedStdin = true
 		in.job, err = l.watched(staging.FromStream("standard input", l.Stdin))
-	case isID:
+	case isID || in.application != "":
 		in.id = id
-		if in.left, in.missing = lookup.Find(l.Context, id); in.left.Staging != nil {
-			in.job, err = l.stagedAt(*in.left.Staging)
-		}
+		err = in.openID()
+	case tezID().MatchString(operand) && !exists(operand):
+		return nil, errTez
 	default:
 		err = in.openPath()
 	}
 	return in, err
+}
+
+// openID looks for an event log, and then for what MapReduce leaves. An application's id does not tell its engine.
+func (in *Input) openID() (err error) {
+	var looked []string
+	var unreachable error
+	if in.application != "" {
+		if in.place, looked, unreachable = lookup.EventLog(in.Context, in.application); in.place != nil {
+			in.job, err = in.stagedAt(*in.place)
+			return err
+		}
+	}
+	in.missing = new(lookup.NotFoundError)
+	if in.id.Cluster != "" {
+		in.left, in.missing = lookup.Find(in.Context, in.id)
+	}
+	if notFound, ok := errors.AsType[*lookup.NotFoundError](in.missing); ok && in.application != "" {
+		notFound.Application, notFound.Looked = in.application, append(looked, notFound.Looked...)
+		in.missing = cmp.Or(unreachable, in.missing)
+	}
+	if in.left.Staging != nil {
+		in.job, err = in.stagedAt(*in.left.Staging)
+	}
+	return err
 }
 
 func (in *Input) openPath() error {
@@ -121,13 +151,18 @@ func (l *Loader) watched(j *staging.Job, err error) (*staging.Job, error) {
 	return j, nil
 }
 
+var tezID = textfile.Pattern(`(?i)^\W*(?:dag_\d+_\d+_\d+|vertex_\d+(?:_\d+){3}|(?:task|attempt)_\d+(?:_\d+){4,5})\W*$`)
+
+var errTez = errors.New("this is of Tez, whose histories and logs are not read. " +
+	"To see what one task read, give cat the TezGroupedSplit{…} line from its log")
+
 // An engine makes a run of an input, or returns errNotMine.
 type engine func(*Input, run.Options) (*run.Run, error)
 
 var errNotMine = errors.New("the input is of another engine")
 
 // engines are asked in turn. The last takes any input, and says what is wrong with it.
-var engines = []engine{(*Input).computed, (*Input).mapReduce}
+var engines = []engine{(*Input).computed, (*Input).spark, (*Input).mapReduce}
 
 // Run reads as much of the run as a command needs.
 func (in *Input) Run(need run.Need) (r *run.Run, err error) {
@@ -154,6 +189,8 @@ func (in *Input) words() run.Words {
 	operand := in.operand
 	if operand == "-" {
 		return nil
+	} else if in.application != "" && in.left.Histories == nil && in.left.Staging == nil {
+		operand = in.application
 	} else if in.id.Cluster != "" {
 		operand = in.id.Job()
 	}

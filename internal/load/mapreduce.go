@@ -30,9 +30,12 @@ func (in *Input) mapReduce(opts run.Options) (*run.Run, error) {
 			files.Staged = in.job // reading it says what is missing
 		}
 	}
+	if files.Histories == nil && files.LogsOf.Cluster != "" && logs.AreOfTez(*files.Logs, files.LogsOf) {
+		return nil, fmt.Errorf("%s: %w", in.Name(), errTez)
+	}
 	r, err := mapreduce.Read(files, opts)
 	if err == nil && opts.Need < run.WantAttempts && r.InputStage().Title != "" {
-		r.Note("there are no split files. %s", r.Evidence)
+		r.Note("there are no split files. %s", r.InputStage().Evidence)
 	}
 	return r, err
 }
@@ -79,7 +82,7 @@ func (in *Input) hasSplits() bool {
 
 // lookAround finds the history and the logs that go with a path or a pipe. Those of an id are known.
 func (in *Input) lookAround() error {
-	if in.id.Cluster != "" {
+	if in.id.Cluster != "" || in.application != "" {
 		return nil
 	}
 	in.missing = &lookup.NotFoundError{Looked: []string{in.Name()}}

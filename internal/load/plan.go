@@ -25,7 +25,10 @@ func (in *Input) Plan(opts plan.Options) (p *plan.Plan, remarks []run.Remark, er
 		return nil, nil, plan.ErrSplitsUnused
 	}
 	if in.place != nil && len(in.job.Files()) == 0 && !in.IsDocument() {
-		if p, err = eventlog.ReadDir(*in.place, opts); !errors.Is(err, eventlog.ErrNoLog) {
+		if log, err := in.eventLog(); err != nil {
+			return nil, nil, err
+		} else if log != nil {
+			p, err = eventlog.Plan(log, opts)
 			return p, nil, in.named(err)
 		}
 		if err := in.lookAround(); err == nil && in.left.Histories == nil && in.left.Logs == nil && in.Logs == "" {
@@ -36,6 +39,9 @@ func (in *Input) Plan(opts plan.Options) (p *plan.Plan, remarks []run.Remark, er
 	r, err := in.Run(run.NeedSettings)
 	if err != nil {
 		return nil, nil, err
+	}
+	if r.Engine == spark.Engine {
+		return nil, nil, fmt.Errorf("%s has only Spark's logs, and a plan needs the event log", in.Name())
 	}
 	p, err = mapreduce.Plan(r, opts)
 	return p, r.Remarks, in.named(err)

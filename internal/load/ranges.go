@@ -10,18 +10,23 @@ import (
 	"splittool/internal/mapreduce"
 	"splittool/internal/mapreduce/splittext"
 	"splittool/internal/run"
+	"splittool/internal/spark/tasklog"
 	"splittool/internal/store"
 )
 
 // Ranges returns a run of one task that reads the ranges which the operands spell. It is nil if they spell none.
 func (l *Loader) Ranges(operands []string) (*run.Run, error) {
-	ranges := rangesIn(operands)
+	line := strings.Join(operands, " ")
+	ranges := tasklog.ParseLine(line)
+	ofSpark := ranges != nil
+	if !ofSpark {
+		ranges = rangesIn(operands)
+	}
 	if ranges == nil {
 		return nil, nil
 	}
 	site, err := conf.Site()
-	line := strings.Join(operands, " ")
-	fromLog := strings.Contains(line, hadoop.SplitLinePrefix) || strings.HasPrefix(line, "Paths:")
+	fromLog := ofSpark || strings.Contains(line, hadoop.SplitLinePrefix) || strings.HasPrefix(line, "Paths:")
 	for i, in := range ranges {
 		switch {
 		case l.Engine.From.IsMapped(in.Path):

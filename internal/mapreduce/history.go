@@ -72,7 +72,10 @@ func (r *reader) take(h *jhist.History) {
 		}
 		stage.Ran, t.Input.Size = append(stage.Ran, t), run.Unknown
 		for _, a := range t.Attempts {
-			a.Records = a.Counters.Get(jhist.TaskCounters, counter)
+			a.Records, a.Shuffled = a.Counters.Get(jhist.TaskCounters, counter), run.Unknown
+			if stage == r.reduces {
+				a.Shuffled = a.Records
+			}
 		}
 	}
 }
@@ -115,7 +118,7 @@ func (r *reader) takeLogged() {
 			tasks[id].ID = fmt.Sprintf("task%s_%s", strings.TrimPrefix(r.ID, "job"), stage.TaskName(id.Task))
 			stage.Ran = append(stage.Ran, tasks[id])
 		}
-		a := &run.Attempt{ID: name, Records: run.Unknown}
+		a := &run.Attempt{ID: name, Records: run.Unknown, Shuffled: run.Unknown}
 		if log := r.logs[name]; log.Done {
 			a.State, tasks[id].State = run.Succeeded, run.Succeeded
 		} else if log.Error != "" {

@@ -38,7 +38,7 @@ func (r *reader) findInputs() {
 			known++
 		}
 	}
-	if r.Evidence = r.evidence(); r.ownSplits == nil {
+	if r.maps.Evidence = r.evidence(); r.ownSplits == nil {
 		r.maps.Title, r.maps.Missing = r.ID+", without its split files", max(r.maps.Count-known, 0)
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sort"
 	"strconv"
 	"strings"
 	"time"
@@ -111,7 +110,7 @@ func (in *inference) try(client *rule.Client) ([]rule.Split, error) {
 // withAnyHint is for the old API, whose client overwrites the number of maps that it was asked for.
 // Nearly every job leaves that hint alone. If the default does not fit, only one result may.
 func (in *inference) withAnyHint() ([]rule.Split, error) {
-	const defaultHint, mostHints = 2, 50
+	const defaultHint = 2
 	asking := func(hint int) *rule.Client {
 		return in.client.With(map[string]string{conf.KeyMaps: strconv.Itoa(hint)})
 	}
@@ -119,19 +118,12 @@ func (in *inference) withAnyHint() ([]rule.Split, error) {
 	if misfit == nil {
 		return splits, nil
 	}
-	leastFor := func(maps int) int { // a larger hint never gives fewer splits
-		return 1 + sort.Search(2*in.maps.Count, func(i int) bool {
-			count, _ := asking(i + 1).Count(slices.Values(in.files))
-			return count >= int64(maps)
-		})
+	hints, err := in.client.HintsFor(slices.Values(in.files), in.maps.Count)
+	if err != nil {
+		return nil, err
 	}
 	var fitting, tried []rule.Split
-	first, end := leastFor(in.maps.Count), leastFor(in.maps.Count+1)
-	errSeveral := errors.New("the old API does not save how many maps were asked for, and several numbers fit")
-	if end-first > mostHints {
-		return nil, errSeveral
-	}
-	for hint := first; hint < end; hint++ {
+	for _, hint := range hints {
 		splits, err := asking(hint).Splits(slices.Values(in.files))
 		if err != nil || slices.EqualFunc(splits, tried, sameSplit) {
 			continue
@@ -140,7 +132,7 @@ func (in *inference) withAnyHint() ([]rule.Split, error) {
 			continue
 		}
 		if fitting != nil {
-			return nil, errSeveral
+			return nil, rule.ErrSeveralHints
 		}
 		fitting = splits
 	}

@@ -177,7 +177,9 @@ func TestRollingLog(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	load := func() (*plan.Plan, error) { return eventlog.ReadDir(store.Local(dir), plan.Options{Tasks: true}) }
+	load := func() (*plan.Plan, error) {
+		return eventlog.Plan(eventlog.Dir(store.Local(dir)), plan.Options{Tasks: true})
+	}
 	lines := logLines("shuffle-reuse")
 	want := textOf(t, planOf(t, strings.Join(lines, "")))
 	for i, line := range lines { // more than nine, so that the order of names is the wrong one

@@ -111,7 +111,7 @@ func TestPartialReruns(t *testing.T) {
 func TestLogsOfOldReleases(t *testing.T) {
 	dir := store.Local(recordings + "/logs/spark-1.2.2")
 	for version, p := range map[string]*plan.Plan{
-		"1.2.2": must(eventlog.ReadDir(dir, plan.Options{Tasks: true})),
+		"1.2.2": must(eventlog.Plan(eventlog.Dir(dir), plan.Options{Tasks: true})),
 		"1.3.1": planOf(t, fixture("logs/spark-1.3.1.jsonl")),
 		"1.4.1": planOf(t, fixture("logs/spark-1.4.1.jsonl")),
 	} {

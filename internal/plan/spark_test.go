@@ -163,7 +163,7 @@ func TestEventLogAgreesWithSpark(t *testing.T) {
 	eachRecording(t, func(t *testing.T, name string, want record) {
 		var p *plan.Plan
 		if dirs := must(filepath.Glob(filepath.Join(recordings, name, "eventlog_v2_*"))); len(dirs) > 0 {
-			p = must(eventlog.ReadDir(store.Local(dirs[0]), plan.Options{Tasks: true}))
+			p = must(eventlog.Plan(eventlog.Dir(store.Local(dirs[0])), plan.Options{Tasks: true}))
 		} else {
 			p = planOf(t, fixture(name+"/events.jsonl"))
 		}

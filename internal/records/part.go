@@ -85,6 +85,12 @@ func (f *Files) Read(part Part, emit func(*Record) error) error {
 	return Read(at, info.Size(), part.Range, part.Options, emit)
 }
 
+// Count returns how many records a part has.
+func (f *Files) Count(part Part) (n int64, err error) {
+	err = f.Read(part, func(*Record) error { n++; return nil })
+	return n, err
+}
+
 // A ChangedError says that a file is not as the job read it.
 type ChangedError struct{ Path, How string }
 

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -9,9 +10,8 @@ import (
 	"strings"
 
 	"splittool/format"
-	"splittool/internal/hadoop"
 	"splittool/internal/render"
-	"splittool/internal/shell"
+	"splittool/internal/textfile"
 	"splittool/internal/yarn"
 )
 
@@ -29,6 +29,9 @@ func (r *Run) InputStage() *Stage {
 	return nil
 }
 
+// HasNumberedStages reports whether the run may have any number of stages, as in Spark. A task's name then needs its stage.
+func (r *Run) HasNumberedStages() bool { return len(r.Stages) == 0 || r.Stages[0].Prefix == "" }
+
 // Stage returns the stage of an id, or nil.
 func (r *Run) Stage(id string) *Stage {
 	if i := slices.IndexFunc(r.Stages, func(s *Stage) bool { return s.ID == id }); i >= 0 {
@@ -42,6 +45,12 @@ func (r *Run) Stage(id string) *Stage {
 func (r *Run) Select(usual *Stage, specs []string) (Selection, error) {
 	var sel Selection
 	for _, spec := range specs {
+		if stage, t, err := r.pastedTask(spec); err != nil {
+			return nil, err
+		} else if t != nil {
+			sel = sel.with(stage, yarn.Tasks{{t.Index, t.Index}})
+			continue
+		}
 		for part := range strings.SplitSeq(yarn.TrimPasted(spec), ",") {
 			stage, tasks, err := r.parseTasks(usual, part)
 			if err == nil && stage.Count != Unknown {
@@ -50,13 +59,57 @@ func (r *Run) Select(usual *Stage, specs []string) (Selection, error) {
 			if err != nil {
 				return nil, err
 			}
-			if sel == nil {
-				sel = Selection{}
-			}
-			sel[stage] = append(sel[stage], tasks...)
+			sel = sel.with(stage, tasks)
 		}
 	}
 	return sel, nil
+}
+
+func (sel Selection) with(stage *Stage, tasks yarn.Tasks) Selection {
+	if sel == nil {
+		sel = Selection{}
+	}
+	sel[stage] = append(sel[stage], tasks...)
+	return sel
+}
+
+var sparkTask = textfile.Pattern(`(?i)(?:task\s+(\d{1,9})(?:\.\d+)?\s+in\s+stage\s+(\d+)(?:\.(\d+))?)?[\s(]*(?:\bTID\s*(\d+))?`)
+
+// NamesStage reports whether a value of --task is in Spark's words, which tell the stage.
+func NamesStage(spec string) bool { return pasted(spec) != nil }
+
+// pasted returns the index, stage, attempt of the stage and TID in Spark's words for a task, or nil.
+func pasted(spec string) []string {
+	for _, m := range sparkTask().FindAllStringSubmatch(spec, -1) {
+		if m[1] != "" || m[4] != "" {
+			return m[1:]
+		}
+	}
+	return nil
+}
+
+// pastedTask finds a task by Spark's words. Their number is an index within one attempt of a stage,
+// so it is the partition only if that ran them all. The TID is sure.
+func (r *Run) pastedTask(spec string) (*Stage, *Task, error) {
+	m := pasted(spec)
+	if m == nil {
+		return nil, nil, nil
+	}
+	index, stage, attempt, tid := m[0], m[1], m[2], m[3]
+	for _, s := range r.Stages {
+		if stage != "" && s.ID != stage {
+			continue
+		}
+		if tid == "" && (strings.Trim(attempt, "0") != "" || s.State == Succeeded && len(s.Ran) < s.Count) {
+			return nil, nil, fmt.Errorf("stage %s ran only some of its partitions then, so give the TID too", stage)
+		}
+		for _, t := range s.Ran {
+			if tid == "" && strconv.Itoa(t.Index) == index || slices.ContainsFunc(t.Attempts, func(a *Attempt) bool { return a.ID == tid }) {
+				return s, t, nil
+			}
+		}
+	}
+	return nil, nil, fmt.Errorf("%s has no %s", cmp.Or(r.ID, r.Given), strings.TrimSpace(spec))
 }
 
 // A SpellingError says that a value of --task is none.
@@ -131,35 +184,4 @@ func (h *having) Next() (*format.Split, error) {
 	}
 	h.read++
 	return s, err
-}
-
-// StageCommand returns a command about one stage, or nil if the run came from a pipe.
-func (r *Run) StageCommand(name string, s *Stage) shell.Command {
-	if s.Prefix == "" {
-		return r.Words.Command(name, "--stage", s.ID)
-	}
-	return r.Words.Command(name)
-}
-
-// TaskCommand is StageCommand for one task.
-func (r *Run) TaskCommand(name string, s *Stage, index int) shell.Command {
-	if s.Prefix != "" && s.Splits == nil {
-		return r.StageCommand(name, s).With("--task", s.TaskName(index))
-	}
-	return r.StageCommand(name, s).With("--task", strconv.Itoa(index))
-}
-
-// CatCommand returns the command that prints a task's records, or nil if its files are not known.
-func (r *Run) CatCommand(s *Stage, t *Task) shell.Command {
-	if len(t.Input.Ranges) == 0 {
-		return nil
-	}
-	command := r.TaskCommand("cat", s, t.Index)
-	if command == nil {
-		command = shell.Splittool("cat")
-		for _, in := range t.Input.Ranges {
-			command = append(command, shell.Operand(hadoop.RangeText(in)))
-		}
-	}
-	return command.With("--offsets")
 }

@@ -58,8 +58,16 @@ type Splits struct {
 	// Rule explains the number of tasks. It gets the causes that any engine can have, to add its advice to.
 	Rule func(*figures.Summary, Common) Explanation
 
+	Evidence string // says where the inputs are from, and why some are not known
+	Like     Like
 	FullSize int64 // how many bytes a task is meant to get
 	Missing  int   // how many tasks have an input that is not known
+}
+
+// Like says how to cut the same files with other settings. The zero value is by the job's input format.
+type Like struct {
+	Rule  string // an engine of split
+	Whole bool   // the reader cuts no file
 }
 
 // How says what a reader of splits needs.

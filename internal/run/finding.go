@@ -93,7 +93,7 @@ type Verdict struct {
 
 	Checked    []string `json:"checked"`
 	NotChecked []string `json:"not_checked"`
-	Partial bool `json:"-"` // the split files are gone, so a job with no finding is not shown to be sound
+	Partial    bool     `json:"-"` // the split files are gone, so a job with no finding is not shown to be sound
 }
 
 // NoEnd is the outcome of a job that is still running, or was killed from outside.
@@ -125,17 +125,6 @@ func (r *Run) remark(remark Remark) {
 	if !slices.Contains(r.Remarks, remark) {
 		r.Remarks = append(r.Remarks, remark)
 	}
-}
-
-// Words are the operand and options that give a run to another command. They are nil if it came from a pipe.
-type Words []string
-
-// Command returns a command line for the run, or nil if there is none.
-func (words Words) Command(name string, options ...string) shell.Command {
-	if words == nil {
-		return nil
-	}
-	return shell.Splittool(name).With(words...).With(options...)
 }
 
 // Invalid marks an error as the fault of the input, and not of the way to it.

@@ -25,10 +25,9 @@ type Run struct {
 	SubmitMS, FinishMS int64
 	MasterStarts       []int64 // of each master or driver, oldest first
 
-	Evidence string   // says where the inputs are from, and why some are not known
-	Remarks  []Remark // on the files that were read
-	Damage   error    // in those files; the run has what came before it
-	Words    Words    // give the same run to another command
+	Remarks []Remark // on the files that were read
+	Damage  error    // in those files; the run has what came before it
+	Words   Words    // give the same run to another command
 
 	Knowledge
 }
@@ -43,7 +42,8 @@ type Stage struct {
 	Ran      []*Task // those that a history or a log tells of, by index
 	Settings *conf.Conf
 
-	SharesProcess bool // its tasks run one after another in the master, so starting one costs nothing
+	State, Error  string // where the engine tells them of a stage
+	SharesProcess bool   // its tasks run one after another in the master, so starting one costs nothing
 
 	*Splits // nil if its tasks read only a shuffle
 }
@@ -61,6 +61,7 @@ type Task struct {
 type Input struct {
 	Ranges   []format.Range
 	Copies   []format.Range // the files that those ranges only list, if they do
+	Begun    []format.Range // if the ranges are not known, those that it is known to have begun
 	Text     string         // as a log gave it, if it is no range of a file
 	Split    *format.Split  // with its class and fields, where the ranges do not say all
 	Size     int64          // in bytes, or Unknown
@@ -76,7 +77,9 @@ type Attempt struct {
 	StartMS, FinishMS int64
 	Speculative       bool
 	OutputLost        bool  // it had succeeded, and its output could not be fetched
+	FetchFailed       bool  // it failed as it could not get the output of an earlier stage
 	Records           int64 // that it read, or Unknown
+	Shuffled          int64 // records that it got of a shuffle, or Unknown
 	Counters          Counters
 }
 

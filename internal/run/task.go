@@ -112,13 +112,16 @@ func (r *Run) EndMS(a *Attempt, last int64) int64 {
 func StateWord(state string) string { return cmp.Or(strings.ToLower(state), "unfinished") }
 
 // RootError returns the one line of an error that says most: its last "Caused by", or else its first.
+// If that is a traceback of Python's, it is the exception at its end.
 func RootError(text string) string {
-	root := ""
+	root, inTraceback := "", false
 	for line := range strings.Lines(text) {
 		cause, isCause := strings.CutPrefix(line, "Caused by: ") // a suppressed exception's cause is indented
-		if isCause || root == "" {
-			root = strings.TrimSpace(strings.TrimPrefix(cause, "Error: "))
+		endsTraceback := inTraceback && strings.TrimLeft(line, " \t\r\n") == line
+		if isCause || endsTraceback || root == "" {
+			root, inTraceback = strings.TrimSpace(strings.TrimPrefix(cause, "Error: ")), false
 		}
+		inTraceback = inTraceback || strings.Contains(line, "Traceback (most recent call last):")
 	}
 	return root
 }

@@ -1,4 +1,3 @@
-// Package spark reads what a Spark application leaves.
 package spark
 
 import (
@@ -14,10 +13,7 @@ import (
 	"splittool/internal/textfile"
 )
 
-var (
-	eventKey = textfile.Pattern(`"Event"\s*:`)
-	rddsKey  = textfile.Pattern(`"rdds"\s*:`)
-)
+var rddsKey = textfile.Pattern(`"rdds"\s*:`)
 
 // Plan plans a lineage document, a debug string or an event log, whichever r holds.
 // If a log is damaged, it returns the plan up to the damage along with the error.
@@ -27,13 +23,13 @@ func Plan(r io.Reader, opts plan.Options) (*plan.Plan, error) {
 		return nil, err
 	}
 	head, _ := in.Peek(decode.PeekSize) // a failure comes back with the next read
-	isLog := eventKey().Match(head)
+	isLog := eventlog.MayBe(head)
 	isLineage := !isLog && (bytes.HasPrefix(bytes.TrimSpace(head), []byte("{")) || rddsKey().Match(head))
 	if len(opts.Splits) > 0 && !isLineage {
 		return nil, plan.ErrSplitsUnused
 	}
 	if isLog {
-		return eventlog.Read(in, opts)
+		return eventlog.Plan(eventlog.File(in), opts)
 	}
 	data, err := io.ReadAll(io.LimitReader(in, plan.MaxText+1))
 	switch {

@@ -47,8 +47,15 @@ func Outcome(r *run.Run) string {
 	} else if r.State == "" {
 		text = "The history has no end: the job is still running, or was killed from outside"
 	}
+	if r.HasNumberedStages() {
+		tasks := 0
+		for _, s := range r.Stages {
+			tasks += len(s.Ran)
+		}
+		text += ". It ran " + render.Count(tasks, "task") + " in " + render.Count(len(r.Stages), "stage")
+	}
 	for _, s := range r.Stages {
-		if s.Count > 0 || s.Count == 0 && s.Splits != nil {
+		if s.Prefix != "" && (s.Count > 0 || s.Count == 0 && s.Splits != nil) {
 			text += ". " + states(s)
 		}
 	}
@@ -59,7 +66,10 @@ func Outcome(r *run.Run) string {
 }
 
 func states(s *run.Stage) string {
-	counts := map[string]int{"": s.Count - len(s.Ran)}
+	counts := map[string]int{}
+	if s.Prefix != "" {
+		counts[""] = s.Count - len(s.Ran)
+	}
 	for _, t := range s.Ran {
 		counts[t.State]++
 	}
@@ -69,11 +79,15 @@ func states(s *run.Stage) string {
 			parts = append(parts, render.Number(counts[state])+" "+run.StateWord(state))
 		}
 	}
-	return strings.TrimSuffix(s.CountOf(s.Count)+": "+strings.Join(parts, ", "), ": ")
+	if left := s.Count - len(s.Ran); left > 0 && s.Prefix == "" {
+		parts = append(parts, render.Number(left)+" not started")
+	}
+	return strings.TrimSuffix(s.CountOf(max(s.Count, len(s.Ran)))+": "+strings.Join(parts, ", "), ": ")
 }
 
 // History writes the answer, and then the tasks. Chosen tasks are shown in full.
-func (v View) History(d *diagnose.Diagnosis, chosen run.Selection) error {
+// Of many stages, only one has its tasks shown: the given one, or else the one that matters most.
+func (v View) History(d *diagnose.Diagnosis, chosen run.Selection, stage *run.Stage) error {
 	about := ""
 	if !d.OnlyLogs {
 		about = fmt.Sprintf(" %q of %s", v.Screen.Text(d.Name), d.User)
@@ -87,7 +101,12 @@ func (v View) History(d *diagnose.Diagnosis, chosen run.Selection) error {
 		}
 		return v.Print(text.String())
 	}
-	for _, cause := range d.Causes {
+	causes := slices.DeleteFunc(slices.Clone(d.Causes), func(f run.Finding) bool { return stage != nil && f.Stage != stage.ID })
+	for i, cause := range causes {
+		if i == terminalCauses && v.Width > 0 {
+			text.WriteString("\n" + v.Paragraph("", "A pipe also gets "+render.Count(len(causes)-i, "more cause")+"."))
+			break
+		}
 		text.WriteString("\n" + v.cause(cause, d.Settings != nil))
 	}
 	if len(d.Causes) == 0 && d.State == run.Succeeded {
@@ -96,7 +115,15 @@ func (v View) History(d *diagnose.Diagnosis, chosen run.Selection) error {
 	if len(rows) == 0 {
 		return v.Print(text.String())
 	}
-	return cmp.Or(v.Print(text.String()+"\n"), v.tasks(d, rows))
+	if stage == nil && !d.HasNumberedStages() {
+		return cmp.Or(v.Print(text.String()+"\n"), v.tasks(d, rows, d.InputStage()))
+	}
+	if stage == nil {
+		stage = d.Lead(false)
+	}
+	text.WriteString("\n" + v.Paragraph("", StageName(stage)+" has "+states(stage)+"."))
+	rows = slices.DeleteFunc(rows, func(row Row) bool { return row.Stage != stage })
+	return cmp.Or(v.Print(text.String()), v.tasks(d, rows, stage), v.otherStages(d, stage))
 }
 
 // inFull shows one task with all its ranges, attempts and errors.
@@ -111,6 +138,7 @@ func (v View) inFull(r *run.Run, t Row) string {
 	}
 	text.WriteString(v.line(v.Paint.Bold(v.cell(t.ID))+" ", run.StateWord(t.State)))
 	ranges("Input:", t.Input.Ranges)
+	ranges("Began:", t.Input.Begun)
 	ranges("Copies:", t.Input.Copies)
 	if v.words(t.Input) != "" {
 		text.WriteString(v.Paragraph(label("Input:"), v.Input(t.Input)))
@@ -125,7 +153,11 @@ func (v View) inFull(r *run.Run, t Row) string {
 	}
 	previous := ""
 	for _, a := range t.Attempts {
-		text.WriteString("\n" + v.line("  "+v.Paint.Bold(v.cell(a.ID))+" ", run.StateWord(a.State)))
+		id := a.ID
+		if t.Stage.Prefix == "" {
+			id = "TID " + id
+		}
+		text.WriteString("\n" + v.line("  "+v.Paint.Bold(v.cell(id))+" ", run.StateWord(a.State)))
 		text.WriteString(v.Paragraph(label("Ran:"), Ran(a)))
 		trace, name := strings.TrimSpace(v.Screen.Text(a.Error)), "Error:"
 		if trace != "" && trace == previous {

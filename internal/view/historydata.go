@@ -39,6 +39,7 @@ type taskJSON struct {
 	State    *string       `json:"state"`
 	Inputs   []rangeJSON   `json:"inputs"`
 	Source   *run.Evidence `json:"source"`
+	Begun    []rangeJSON   `json:"begun,omitzero"`
 	Split    string        `json:"split,omitempty"`
 	Copies   []rangeJSON   `json:"copies,omitzero"`
 	Attempts []attemptJSON `json:"attempts"`
@@ -102,6 +103,9 @@ func (v View) taskJSON(t Row) taskJSON {
 		Stage: t.Stage.ID, Index: t.Index, Task: t.ID, Type: t.Stage.Noun, State: unless(t.State, ""),
 		Inputs: rangesJSON(t.Input.Ranges), Source: unless(t.Input.Evidence, ""), Split: v.words(t.Input),
 	}
+	if t.Input.Begun != nil {
+		out.Begun = rangesJSON(t.Input.Begun)
+	}
 	if t.Input.Copies != nil {
 		out.Copies = rangesJSON(t.Input.Copies)
 	}
@@ -149,7 +153,7 @@ func (c countersJSON) MarshalJSONTo(enc *jsontext.Encoder) error {
 func (v View) HistoryCSV(d *diagnose.Diagnosis, chosen run.Selection) error {
 	out := csv.NewWriter(v.Out)
 	_ = out.Write([]string{"index", "task", "type", "state", "inputs", "input_bytes", "source",
-		"attempt", "attempt_state", "host", "start_ms", "finish_ms", "records", "error"})
+		"attempt", "attempt_state", "host", "start_ms", "finish_ms", "records", "error", "stage"})
 	cell := func(text string) string { return render.Cell(v.Screen.Text(text)) }
 	for _, t := range Rows(d.Run, chosen) {
 		var ranges []string
@@ -159,11 +163,11 @@ func (v View) HistoryCSV(d *diagnose.Diagnosis, chosen run.Selection) error {
 		task := []string{strconv.Itoa(t.Index), cell(t.ID), t.Stage.Noun, cell(t.State),
 			cell(cmp.Or(strings.Join(ranges, ","), v.words(t.Input))), ifAtLeast(0, t.Input.Size), string(t.Input.Evidence)}
 		if len(t.Attempts) == 0 {
-			_ = out.Write(append(task, make([]string, 7)...))
+			_ = out.Write(append(task, "", "", "", "", "", "", "", t.Stage.ID))
 		}
 		for _, a := range t.Attempts {
 			_ = out.Write(append(task, cell(a.ID), cell(a.State), cell(a.Host),
-				ifAtLeast(1, a.StartMS), ifAtLeast(1, a.FinishMS), ifAtLeast(0, a.Records), cell(run.RootError(a.Error))))
+				ifAtLeast(1, a.StartMS), ifAtLeast(1, a.FinishMS), ifAtLeast(0, a.Records), cell(run.RootError(a.Error)), t.Stage.ID))
 		}
 	}
 	out.Flush()

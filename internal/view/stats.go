@@ -26,6 +26,9 @@ type statsWriter struct {
 // Stats prints the conclusion, and then the figures that it rests on.
 func (v View) Stats(st *diagnose.Stats) error {
 	w := &statsWriter{Stats: st, View: v}
+	if st.Stage.Prefix == "" {
+		w.WriteString(v.Paragraph("", StageName(st.Stage)))
+	}
 	w.WriteString(w.Paint.Bold(Headline(st)) + "\n")
 	for _, cause := range st.Causes {
 		w.WriteString("\n" + v.cause(cause, st.Stage.Settings != nil))
@@ -50,7 +53,7 @@ func Headline(st *diagnose.Stats) string {
 	maps := st.Stage.CountOf(st.Splits)
 	switch {
 	case st.Splits == 0:
-		return "No splits, so no maps: the input was empty."
+		return "No splits, so no " + st.Stage.Noun + "s: the input was empty."
 	case st.Sizes == nil:
 		return maps + ", whose splits do not say how much they read."
 	case st.Sizes.Unit == figures.UnknownUnit:

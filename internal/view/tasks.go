@@ -24,8 +24,11 @@ var (
 const hostColumn, inputColumn = 3, 6
 
 // tasks writes the table of history, and below it where the inputs are from.
-func (v View) tasks(d *diagnose.Diagnosis, rows []Row) error {
-	notes := d.Evidence
+func (v View) tasks(d *diagnose.Diagnosis, rows []Row, of *run.Stage) error {
+	notes := ""
+	if of.Splits != nil {
+		notes = of.Evidence
+	}
 	if v.Width > 0 && len(rows) > terminalRows {
 		notes = fmt.Sprintf("These are the failed and the longest of %s; a pipe gets them all. %s",
 			render.Count(len(rows), "task"), notes)

@@ -98,6 +98,8 @@ func (v View) Input(in run.Input) string {
 	ranges, verb := in.Ranges, ""
 	if in.Copies != nil {
 		ranges, verb = in.Copies, "copies "
+	} else if in.Begun != nil {
+		ranges, verb = in.Begun, "began "
 	}
 	switch {
 	case in.Copies != nil && len(ranges) == 0:

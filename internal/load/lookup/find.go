@@ -34,11 +34,10 @@ func Find(ctx context.Context, id yarn.ID) (Found, error) {
 	if strings.HasPrefix(id.Cluster, "local") {
 		return Found{}, fmt.Errorf("%s ran in local mode, which writes no history", id.Job())
 	}
-	site, err := conf.Site()
+	s, err := newSearch(ctx, id)
 	if err != nil {
 		return Found{}, err
 	}
-	s := &search{ctx: ctx, site: site, id: id, systems: map[string]system{}, down: map[string]bool{}}
 	s.run()
 	switch {
 	case len(s.Histories) > 0:
@@ -58,6 +57,11 @@ type search struct {
 	systems map[string]system // by scheme and authority, so that each is opened once
 	down    map[string]bool   // those that do not answer
 	err     error             // why the first of those could not be used
+}
+
+func newSearch(ctx context.Context, id yarn.ID) (*search, error) {
+	site, err := conf.Site()
+	return &search{ctx: ctx, site: site, id: id, systems: map[string]system{}, down: map[string]bool{}}, err
 }
 
 type system struct {

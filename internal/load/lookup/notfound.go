@@ -17,6 +17,9 @@ type NotFoundError struct {
 	Job    string // "" if any job's would have done
 	Looked []string
 
+	// Application is set if the id may be of Spark too. With no Job, it can be of Spark only.
+	Application string
+
 	staged bool          // the job's staging directory is there
 	maxAge time.Duration // at which a history is deleted, or 0 if this job's cannot have been
 }
@@ -27,7 +30,12 @@ func (e *NotFoundError) Error() string {
 
 // What says what was not found.
 func (e *NotFoundError) What() string {
-	if e.Job == "" {
+	switch {
+	case e.Application != "" && e.Job == "":
+		return "found no event log of " + e.Application
+	case e.Application != "":
+		return "found no event log of " + e.Application + ", and no history of " + e.Job
+	case e.Job == "":
 		return "found no job history (.jhist file)"
 	}
 	return "found no history of " + e.Job
@@ -44,6 +52,10 @@ func (e *NotFoundError) Advice() string {
 	case len(denied) > 0 && !isStaging(denied[0]): // the finished histories are looked at first
 		return "Often only the history server's user and group may read finished histories. " +
 			"Ask one of them for a copy of the job's .jhist and _conf.xml files."
+	case e.Application != "" && e.Job == "":
+		return sparkAdvice
+	case e.Application != "":
+		return sparkAdvice + " For MapReduce, set HADOOP_CONF_DIR to the configuration of the cluster's client."
 	case e.Job == "":
 		return "Name the folder of one job, or its .jhist file."
 	case !slices.ContainsFunc(e.Looked, store.IsURL):
@@ -58,6 +70,9 @@ func (e *NotFoundError) Advice() string {
 	}
 	return advice
 }
+
+const sparkAdvice = "Spark writes an event log only with spark.eventLog.enabled=true. " +
+	"Set SPARK_CONF_DIR to the folder of its spark-defaults.conf, or name the log itself."
 
 func inWords(age time.Duration) string {
 	if age > day && age%day == 0 {

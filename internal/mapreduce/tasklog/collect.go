@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"splittool/internal/mapreduce/jhist"
+	"splittool/internal/textfile"
 	"splittool/internal/yarn"
 )
 
@@ -32,7 +33,7 @@ type collector struct {
 	uber       map[string]Log    // by attempt, for tasks that ran inside the master
 	errors     map[string]string // many attempts fail with the same stack trace
 	kept       int
-	lines      lineReader
+	lines      textfile.Lines
 }
 
 func newCollector(job *jhist.History) *collector {

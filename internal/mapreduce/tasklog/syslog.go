@@ -40,10 +40,10 @@ func (c *collector) Wants(name string) bool {
 // Visit reads one of a container's files.
 func (c *collector) Visit(container, name string, log io.Reader) error {
 	s := &scanner{collector: c, in: c.container(container), isScript: name == launchScript}
-	c.lines.reset(log)
+	c.lines.Reset(log)
 	for {
-		l, err := c.lines.next()
-		if l.size > 0 {
+		l, err := c.lines.Next()
+		if l.Size > 0 {
 			s.add(l)
 		}
 		if err != nil || c.full() {
@@ -81,21 +81,21 @@ type scanner struct {
 	pending Log // what the uber thread has logged since it last named an attempt
 }
 
-func (s *scanner) add(l line) {
+func (s *scanner) add(l textfile.Line) {
 	if s.isScript {
-		s.addScript(l.text)
+		s.addScript(l.Text)
 		return
 	}
 	if s.kind != noMessage {
-		if s.continues(l.text) {
+		if s.continues(l.Text) {
 			s.text = append(s.text, '\n')
-			s.extend(l.text, l)
+			s.extend(l.Text, l)
 			return
 		}
 		s.endMessage()
 	}
 
-	prefix := l.text[:min(len(l.text), maxPrefix)]
+	prefix := l.Text[:min(len(l.Text), maxPrefix)]
 	uber := bytes.Contains(prefix, []byte(uberThread))
 	if before, _, found := bytes.Cut(prefix, []byte(hadoop.SplitLinePrefix)); found {
 		if bytes.Contains(before, []byte("MapTask")) {
@@ -109,13 +109,13 @@ func (s *scanner) add(l line) {
 			return
 		}
 	}
-	if !uber && bytes.HasSuffix(l.text, []byte("' done.")) && bytes.Contains(prefix, []byte("Task 'attempt_")) {
+	if !uber && bytes.HasSuffix(l.Text, []byte("' done.")) && bytes.Contains(prefix, []byte("Task 'attempt_")) {
 		s.in.Done = true
 	}
 	if uber {
 		s.addUber(l)
-	} else if s.in.byHistory == "" && l.whole && bytes.Contains(prefix, []byte("Assigned container ")) {
-		s.addAssignment(l.text)
+	} else if s.in.byHistory == "" && l.Whole && bytes.Contains(prefix, []byte("Assigned container ")) {
+		s.addAssignment(l.Text)
 	}
 }
 
@@ -141,19 +141,19 @@ func (s *scanner) addAssignment(text []byte) {
 
 // addUber gives what an uber task has logged to the next attempt that its thread names.
 // Other threads name other attempts in between.
-func (s *scanner) addUber(l line) {
-	if s.pending == (Log{}) || !l.whole {
+func (s *scanner) addUber(l textfile.Line) {
+	if s.pending == (Log{}) || !l.Whole {
 		return
 	}
-	if bytes.Contains(l.text, []byte(" for uber task: ")) { // the next task starts
+	if bytes.Contains(l.Text, []byte(" for uber task: ")) { // the next task starts
 		s.pending = Log{}
 		return
 	}
 	// Only Hadoop's own lines count: a mapper may print any id, as part of an input path.
-	if !bytes.Contains(l.text[:min(len(l.text), maxPrefix)], []byte("org.apache.hadoop.mapred.")) {
+	if !bytes.Contains(l.Text[:min(len(l.Text), maxPrefix)], []byte("org.apache.hadoop.mapred.")) {
 		return
 	}
-	attempt, isMap := s.attemptID(attemptPattern().Find(l.text))
+	attempt, isMap := s.attemptID(attemptPattern().Find(l.Text))
 	if attempt == "" || s.pending.Split != "" && !isMap {
 		return
 	}
@@ -166,10 +166,10 @@ func (l Log) or(later Log) Log {
 	return Log{Split: cmp.Or(l.Split, later.Split), Error: cmp.Or(l.Error, later.Error)}
 }
 
-func (s *scanner) startMessage(kind messageKind, l line, start int, uber bool) {
-	s.kind, s.offset, s.dated, s.inUber = kind, l.offset, startsWithDate(l.text), uber
-	s.text, s.cut, s.leveled = s.text[:0], false, hasLevel(l.text)
-	s.extend(l.text[start:], l)
+func (s *scanner) startMessage(kind messageKind, l textfile.Line, start int, uber bool) {
+	s.kind, s.offset, s.dated, s.inUber = kind, l.Offset, startsWithDate(l.Text), uber
+	s.text, s.cut, s.leveled = s.text[:0], false, hasLevel(l.Text)
+	s.extend(l.Text[start:], l)
 }
 
 func (s *scanner) continues(text []byte) bool {
@@ -202,16 +202,16 @@ func startsLike(text []byte, shape string) bool {
 }
 
 // extend adds the text of a line to the message.
-func (s *scanner) extend(text []byte, l line) {
+func (s *scanner) extend(text []byte, l textfile.Line) {
 	limit := maxError
 	if s.kind == splitMessage {
-		limit = maxLine
+		limit = textfile.MaxLine
 	}
 	s.text = append(s.text, text...)
-	if s.kind == splitMessage && (len(s.text) > limit || l.size > maxLine) && s.err == nil {
+	if s.kind == splitMessage && (len(s.text) > limit || l.Size > textfile.MaxLine) && s.err == nil {
 		s.err = fmt.Errorf("offset %d: expected a split of at most 16 MiB, found a longer one", s.offset)
 	}
-	s.cut = s.cut || !l.whole || len(s.text) > limit
+	s.cut = s.cut || !l.Whole || len(s.text) > limit
 	s.text = s.text[:min(len(s.text), limit)]
 }
 

@@ -19,6 +19,7 @@ import (
 	"splittool/internal/mapreduce/jhist"
 	"splittool/internal/run"
 	"splittool/internal/store"
+	"splittool/internal/textfile"
 	"splittool/internal/yarn/logs"
 )
 
@@ -220,7 +221,7 @@ func TestSplitCutBetweenItsLines(t *testing.T) {
 }
 
 func TestSplitPastTheLimit(t *testing.T) {
-	syslog := splitLine + strings.Repeat("a", maxLine) + ":0+1\n" + errorLine + "Boom\n"
+	syslog := splitLine + strings.Repeat("a", textfile.MaxLine) + ":0+1\n" + errorLine + "Boom\n"
 	logs, err := Read(writeFiles(t, map[string]string{testContainer + "/syslog": syslog}), testJob)
 	wantError(t, err, testContainer+": offset 0: expected a split of at most 16 MiB")
 	if logs[testAttempt] != (Log{Error: "Boom"}) {

@@ -2,6 +2,7 @@ package split
 
 import (
 	"io"
+	"slices"
 
 	"splittool/internal/hadoop"
 	"splittool/internal/records"
@@ -52,18 +53,7 @@ func (p *planner) sniff(path string) (kind string, err error) {
 
 // warnOfCuts warns if the splits cut input of a kind that uncuttable found.
 func (p *planner) warnOfCuts(path, kind string) {
-	if kind != "" && cutsAFile(p.Splits) {
+	if kind != "" && slices.ContainsFunc(p.Splits, rule.Split.CutsAFile) {
 		p.warn("%s is %s, and files were cut here as if they were text. %s", path, kind, rule.WhyNotCut(kind))
 	}
-}
-
-func cutsAFile(splits []rule.Split) bool {
-	for _, s := range splits {
-		for _, in := range s.Inputs {
-			if in.Start > 0 {
-				return true
-			}
-		}
-	}
-	return false
 }

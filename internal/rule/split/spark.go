@@ -75,31 +75,22 @@ func (p *planner) sparkSQL() error {
 		return err
 	}
 	path, kind := p.uncuttable(slices.Values(files), true)
+	scan := sparkrule.Scan{Files: files, Config: p.config, Whole: p.Like != nil && p.Like.Whole}
 	var set map[string]string
 	if p.Maps > 0 {
-		found, err := p.findSparkSettings(files, path, kind)
-		if err != nil {
+		found, err := scan.Toward(p.Maps, kind != "")
+		if errors.Is(err, sparkrule.ErrWouldCut) {
+			return rule.NotToCut(path, kind)
+		} else if err != nil {
 			return err
 		}
 		p.Advice, set = &found, found.Values()
 		p.warnOfReplacedSettings()
 	}
-	p.Splits, p.Rule, err = p.partitions(files, set)
+	p.Splits, p.Rule, err = scan.Partitions(set)
 	p.Title = "Spark SQL would make " + render.Count(len(p.Splits), "partition")
 	p.warnOfCuts(path, kind)
 	return err
-}
-
-// partitions returns those of Spark SQL, with some settings changed.
-func (p *planner) partitions(
-	files []hadoop.FileStatus, set map[string]string,
-) (splits []rule.Split, why string, err error) {
-	text := (&rule.Client{Config: p.config}).With(set)
-	partitions, why, err := sparkrule.FilePartitions(files, text.Config, text.CanSplit)
-	for _, one := range partitions {
-		splits = append(splits, rule.Split(one))
-	}
-	return splits, why, err
 }
 
 func (p *planner) sparkFiles() ([]hadoop.FileStatus, error) {

@@ -38,8 +38,9 @@ type Request struct {
 
 // A Like is a job that was submitted.
 type Like struct {
-	Config   *conf.Conf // may be nil
-	Contents *figures.Contents
+	Config         *conf.Conf // may be nil
+	Contents       *figures.Contents
+	OfSpark, Whole bool // with Whole, its reader cuts no file
 }
 
 // A Result is the splits, and how they came about.
@@ -104,7 +105,7 @@ func (p *planner) baseSettings() (*conf.Conf, error) {
 	return site, err
 }
 
-// rebuild works out the files of Like, and the settings that it was submitted with.
+// recall works out the files of Like, and the settings that it was submitted with.
 func (p *planner) recall() (*conf.Conf, error) {
 	contents := p.Like.Contents
 	if p.Paths == nil && contents.WithoutInputs > 0 {
@@ -128,7 +129,7 @@ func (p *planner) recall() (*conf.Conf, error) {
 		return config, nil
 	}
 	p.Assumed = append(p.Assumed, p.rebuilt.Assumed...)
-	if known && !p.rebuilt.Matches {
+	if known && !p.rebuilt.Matches && !p.Like.OfSpark {
 		p.warn("with the job's own settings these files give %s, which differ from the job's own %s; "+
 			"take the result as an estimate",
 			render.Count(p.rebuilt.Maps, "split"), render.Number(contents.Splits))

@@ -2,7 +2,6 @@ package eventlog
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -15,9 +14,6 @@ import (
 	"splittool/internal/textfile"
 )
 
-// ErrNoLog says that a directory holds no event log.
-var ErrNoLog = errors.New("no event log")
-
 // A part is one file of a log.
 type part struct {
 	name    string
@@ -27,14 +23,19 @@ type part struct {
 
 var partName = textfile.Pattern(`^events_(\d{1,9})_.*?(\.compact)?$`)
 
-// ReadDir plans a log that is a directory: a rolling one, or one of Spark 1.2.
-// Like [Read], it may return both a plan and an error.
-func ReadDir(dir store.Place, opts plan.Options) (*plan.Plan, error) {
+// IsPart reports whether a name is that of a file of events in a log that is a directory.
+func IsPart(name string) bool {
+	return partName().MatchString(name) || strings.HasPrefix(name, "EVENT_LOG_")
+}
+
+// Dir is the source of a log that is a directory: a rolling one, or one of Spark 1.2.
+func Dir(dir store.Place) Source { return func(r *Reader) error { return r.readDir(dir) } }
+
+func (r *Reader) readDir(dir store.Place) error {
 	entries, err := dir.ReadDir()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	l := newLog(opts)
 	var parts []part
 	for _, entry := range entries {
 		name := entry.Name()
@@ -47,11 +48,8 @@ func ReadDir(dir store.Place, opts plan.Options) (*plan.Plan, error) {
 			parts = append(parts, part{name: name, index: 1})
 		}
 		if version, ok := strings.CutPrefix(name, "SPARK_VERSION_"); ok {
-			l.version = version
+			r.version = version
 		}
-	}
-	if len(parts) == 0 {
-		return nil, ErrNoLog
 	}
 	slices.SortStableFunc(parts, func(a, b part) int { return cmp.Compare(a.index, b.index) })
 	for i, p := range slices.Backward(parts) {
@@ -60,27 +58,27 @@ func ReadDir(dir store.Place, opts plan.Options) (*plan.Plan, error) {
 			break
 		}
 	}
-	return l.plan(l.readParts(dir, parts))
+	return r.readParts(dir, parts)
 }
 
-func (l *log) readParts(dir store.Place, parts []part) error {
+func (r *Reader) readParts(dir store.Place, parts []part) error {
 	for i, p := range parts {
 		name := render.Printable(p.name)
 		switch {
 		case i == 0 && (p.compact || p.index > 1):
-			l.warnings = append(l.warnings, "the log starts at "+name+", so earlier jobs may be missing")
-			l.trimmed = true
+			r.warnings = append(r.warnings, "the log starts at "+name+", so earlier jobs may be missing")
+			r.trimmed = true
 		case i > 0 && p.index != parts[i-1].index+1:
 			return plan.Invalid("expected part %d of the log next, but found %s", parts[i-1].index+1, name)
 		}
-		if err := l.readPart(dir.Join(p.name), i == len(parts)-1); err != nil {
+		if err := r.readPart(dir.Join(p.name), i == len(parts)-1); err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
 	}
 	return nil
 }
 
-func (l *log) readPart(place store.Place, last bool) error {
+func (r *Reader) readPart(place store.Place, last bool) error {
 	f, err := place.Open()
 	if err != nil {
 		return err
@@ -90,5 +88,5 @@ func (l *log) readPart(place store.Place, last bool) error {
 	if err != nil {
 		return err
 	}
-	return l.read(in, last)
+	return r.read(in, last)
 }

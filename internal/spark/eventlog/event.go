@@ -1,42 +1,110 @@
 package eventlog
 
 import (
-	"cmp"
-	"slices"
-	"strconv"
+	"strings"
 
-	"splittool/internal/plan"
-	"splittool/internal/render"
-	"splittool/internal/textfile"
+	"github.com/go-json-experiment/json"
 )
 
-// An event holds the members that planning needs, of all the types that it needs.
+// An event holds the members that are needed, of all the types that are needed.
 type event struct {
-	Type     string      `json:"Event"`
-	Version  string      `json:"Spark Version"`
-	App      string      `json:"App Name"`
-	Job      int         `json:"Job ID"`
-	StageIDs []int       `json:"Stage IDs"`
-	Stages   []stageInfo `json:"Stage Infos"` // since Spark 1.2
-	Stage    stageInfo   `json:"Stage Info"`
-	Outcome  struct {
-		Result string `json:"Result"`
+	Type      string `json:"Event"`
+	Version   string `json:"Spark Version"`
+	App       string `json:"App Name"`
+	AppID     string `json:"App ID"`
+	User      string `json:"User"`
+	Timestamp int64  `json:"Timestamp"`
+	ExitCode  int    `json:"ExitCode"` // since Spark 4
+
+	JVM              map[string]string `json:"JVM Information"`
+	HadoopProperties map[string]string `json:"Hadoop Properties"` // since Spark 3
+	SparkProperties  map[string]string `json:"Spark Properties"`
+	ExecutorID       string            `json:"Executor ID"`
+	Executor         struct {
+		Cores int `json:"Total Cores"`
+	} `json:"Executor Info"`
+
+	Job        int               `json:"Job ID"`
+	StageIDs   []int             `json:"Stage IDs"`
+	Stages     []stageInfo       `json:"Stage Infos"` // since Spark 1.2
+	Stage      stageInfo         `json:"Stage Info"`
+	Properties map[string]string `json:"Properties"`
+	Outcome    struct {
+		Result    string `json:"Result"`
+		Exception struct {
+			Message string `json:"Message"`
+		} `json:"Exception"`
 	} `json:"Job Result"`
 
-	StageID  int    `json:"Stage ID"`
-	Attempt  int    `json:"Stage Attempt ID"`
-	TaskType string `json:"Task Type"` // only when a task ends
-	Task     struct {
-		ID        int    `json:"Task ID"`
-		Index     int    `json:"Index"`
-		Partition *int   `json:"Partition ID"` // since Spark 3.3
-		Host      string `json:"Host"`
-		Failed    bool   `json:"Failed"`
-		Killed    bool   `json:"Killed"`
-	} `json:"Task Info"`
+	StageID  int          `json:"Stage ID"`
+	Attempt  int          `json:"Stage Attempt ID"`
+	TaskType string       `json:"Task Type"` // only when a task ends
+	Task     taskInfo     `json:"Task Info"`
+	Reason   endReason    `json:"Task End Reason"`
+	Metrics  *taskMetrics `json:"Task Metrics"`
+
+	Execution int64             `json:"executionId"`
+	Time      int64             `json:"time"`
+	Modified  map[string]string `json:"modifiedConfigs"`
+	Plan      planNode          `json:"sparkPlanInfo"`
+	PlanText  string            `json:"physicalPlanDescription"`
+	Updates   [][2]int64        `json:"accumUpdates"`
+}
+
+type taskInfo struct {
+	ID          int           `json:"Task ID"`
+	Index       int           `json:"Index"`
+	Partition   *int          `json:"Partition ID"` // since Spark 3.3
+	Host        string        `json:"Host"`
+	Executor    string        `json:"Executor ID"`
+	LaunchMS    int64         `json:"Launch Time"`
+	FinishMS    int64         `json:"Finish Time"`
+	Speculative bool          `json:"Speculative"`
+	Failed      bool          `json:"Failed"`
+	Killed      bool          `json:"Killed"`
+	Metrics     []accumulator `json:"Accumulables"`
+}
+
+type accumulator struct {
+	ID int64 `json:"ID"`
+}
+
+type endReason struct {
+	Reason      string `json:"Reason"`
+	Class       string `json:"Class Name"`
+	Description string `json:"Description"`
+	Trace       string `json:"Full Stack Trace"`
+	Loss        string `json:"Loss Reason"`
+	ByApp       *bool  `json:"Exit Caused By App"`
+	Message     string `json:"Message"`
+	Kill        string `json:"Kill Reason"`
+}
+
+type taskMetrics struct {
+	Input struct {
+		Bytes   int64 `json:"Bytes Read"`
+		Records int64 `json:"Records Read"`
+	} `json:"Input Metrics"`
+	Read struct {
+		Local   int64 `json:"Local Bytes Read"`
+		Remote  int64 `json:"Remote Bytes Read"`
+		Records int64 `json:"Total Records Read"`
+	} `json:"Shuffle Read Metrics"`
+	Write struct {
+		Bytes   int64 `json:"Shuffle Bytes Written"`
+		Records int64 `json:"Shuffle Records Written"`
+	} `json:"Shuffle Write Metrics"`
+	MemorySpill int64 `json:"Memory Bytes Spilled"`
+	DiskSpill   int64 `json:"Disk Bytes Spilled"`
+	RunMS       int64 `json:"Executor Run Time"`
+	GCMS        int64 `json:"JVM GC Time"`
 }
 
 type stageInfo struct {
+	SubmitMS int64         `json:"Submission Time"`
+	FinishMS int64         `json:"Completion Time"`
+	Metrics  []accumulator `json:"Accumulables"`
+
 	ID       int       `json:"Stage ID"`
 	Attempt  int       `json:"Stage Attempt ID"`
 	Name     string    `json:"Stage Name"`
@@ -49,6 +117,7 @@ type stageInfo struct {
 type rddInfo struct {
 	ID         int    `json:"RDD ID"`
 	Name       string `json:"Name"`
+	Scope      string `json:"Scope"`    // JSON within JSON
 	CallSite   string `json:"Callsite"` // since Spark 1.6
 	Parents    []int  `json:"Parent IDs"`
 	Partitions int    `json:"Number of Partitions"`
@@ -58,86 +127,11 @@ type rddInfo struct {
 	} `json:"Storage Level"`
 }
 
-// This many bytes of names count as one more thing that is kept.
-const textPerItem = 1024
-
-// weight is what keeping the stage counts for in [plan.Cost.List].
-func (info stageInfo) weight() int {
-	n := len(info.Name)/textPerItem + len(info.Parents)
-	for _, r := range info.RDDs {
-		n += max(len(r.Parents), 1) + (len(r.Name)+len(r.CallSite))/textPerItem
+// scope returns the name of the operation that made the RDD, or "".
+func (in rddInfo) scope() string {
+	var scope struct {
+		Name string `json:"name"`
 	}
-	return n
-}
-
-// describe fills in s, which has the id of info. A parent is looked up in known. One that is not
-// there becomes a stage with only an id.
-func (info stageInfo) describe(s *plan.Stage, known map[int]*plan.Stage) error {
-	if len(info.RDDs) == 0 || len(info.RDDs) > plan.MaxRDDs || info.NumTasks < 0 || info.ID < 0 {
-		return plan.Invalid(`expected a "Stage ID", a "Number of Tasks" and 1 to %s in "RDD Info"`,
-			render.Count(plan.MaxRDDs, "RDD"))
-	}
-	rdds, err := info.rdds()
-	if err != nil {
-		return err
-	}
-	s.RDDs, s.NumTasks, s.Unlinked = rdds, info.NumTasks, info.Parents == nil
-	for _, id := range slices.Compact(slices.Sorted(slices.Values(info.Parents))) {
-		if id < 0 || id >= info.ID { // Spark numbers parents first
-			return plan.Invalid("unknown parent: the job has no earlier stage %d", id)
-		}
-		parent := cmp.Or(known[id], bareStage(id))
-		parent.Kind = plan.ShuffleMap
-		s.Parents = append(s.Parents, parent)
-	}
-	return nil
-}
-
-// bareStage returns a stage of which only the id is known.
-func bareStage(id int) *plan.Stage {
-	return &plan.Stage{ID: id, Shuffle: plan.Unknown, NumTasks: plan.Unknown, Fate: plan.Unreached, Unlinked: true}
-}
-
-// rdds returns the stage's RDDs, parents first.
-func (info stageInfo) rdds() ([]*plan.RDD, error) {
-	var rdds []*plan.RDD
-	inside := map[int]*plan.RDD{}
-	for _, in := range info.RDDs {
-		r := in.rdd()
-		inside[r.ID], rdds = r, append(rdds, r)
-	}
-	last := rdds[0]
-	if info.Parents == nil { // with no links to go by, an older RDD has a lower id
-		slices.SortFunc(rdds[1:], func(a, b *plan.RDD) int { return cmp.Compare(a.ID, b.ID) })
-		return append(rdds[1:], last), nil
-	}
-	for i, r := range rdds {
-		for _, id := range info.RDDs[i].Parents {
-			if inside[id] != nil {
-				r.Deps = append(r.Deps, plan.Dep{Kind: plan.Opaque, Parent: inside[id]})
-			} else {
-				r.Deps = append(r.Deps, plan.Dep{Kind: plan.Wide, Parent: &plan.RDD{ID: id}})
-			}
-		}
-	}
-	sorted, err := plan.ParentsFirst([]*plan.RDD{last}, plan.NarrowDep)
-	if err == nil && len(sorted) != len(rdds) {
-		err = plan.Invalid("it lists an RDD that RDD %d, its last, does not reach", last.ID)
-	}
-	return sorted, err
-}
-
-var className = textfile.Pattern(`^\w+RDD\d?$`)
-
-func (in rddInfo) rdd() *plan.RDD {
-	r := &plan.RDD{
-		ID: in.ID, CallSite: in.CallSite, Partitions: in.Partitions, Cached: in.Level.Disk || in.Level.Memory,
-	}
-	// For an RDD without a name, Spark logs its class in that place. Before 1.4 it logged the id.
-	if className().MatchString(in.Name) {
-		r.Class = in.Name
-	} else if in.Name != strconv.Itoa(in.ID) {
-		r.Name = in.Name
-	}
-	return r
+	_ = json.Unmarshal([]byte(in.Scope), &scope) // an RDD may have none
+	return strings.TrimSpace(scope.Name)
 }

@@ -63,6 +63,13 @@ var handlers = map[string]func(*log, *event) error{
 	"SparkListenerTaskEnd":          (*log).taskSeen,
 }
 
+func (l *log) wants(kind string) bool { return handlers[kind] != nil }
+
+func (l *log) take(e *event) error {
+	l.now++
+	return cmp.Or(handlers[e.Type](l, e), l.Check())
+}
+
 func newLog(opts plan.Options) *log {
 	return &log{
 		listTasks: opts.Tasks, active: map[int]*job{}, listings: map[int][]listing{},

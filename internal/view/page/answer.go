@@ -56,7 +56,12 @@ func (p *Page) answer(shown *tasks) answer {
 		a.State = run.StateWord(p.State)
 		a.Tone = cmp.Or(map[string]string{run.Succeeded: "good", "": "plain"}[p.State], "bad")
 		a.Summary = append(a.Summary, view.Outcome(p.Run))
-		a.Scope += " " + p.Evidence
+		if p.HasNumberedStages() && p.lead.ID != "" {
+			a.Scope += "The figures and the pictures of input are of " + view.StageName(p.lead) + "."
+		}
+		if p.lead.Splits != nil {
+			a.Scope += " " + p.lead.Evidence
+		}
 		a.Quiet = "No split or host stands out for its failures, its size or its time."
 	}
 	if p.stats != nil {
@@ -74,7 +79,7 @@ func (p *Page) facts() (facts []fact) {
 	}
 	facts = append(facts, fact{"Queue", p.Queue}, fact{"User", p.User})
 	if st := p.stats; st != nil && p.damage == nil {
-		facts = append(facts, fact{"Maps", render.Number(st.Splits)})
+		facts = append(facts, fact{strings.ToUpper(p.lead.Noun[:1]) + p.lead.Noun[1:] + "s", render.Number(st.Splits)})
 		if st.InputBytes != nil && st.Files != nil && (st.Splits == 0 || st.Sizes.Splits == st.Splits) {
 			facts = append(facts, fact{"Input", render.Size(*st.InputBytes)}, fact{"Files", render.Number(*st.Files)})
 		}

@@ -3,6 +3,7 @@ package page
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"embed"
 	"encoding/base64"
@@ -35,8 +36,12 @@ type Page struct {
 }
 
 // New works out what the page shows. Damage is no error here: the page tells of it, and Fault returns it.
-func New(v view.View, r *run.Run) (p *Page, err error) {
-	p = &Page{Diagnosis: diagnose.Of(r, v.Input), view: v, lead: r.InputStage(), damage: r.Damage}
+// It shows the splits of lead or, if that is nil, of the stage that matters most.
+func New(v view.View, r *run.Run, lead *run.Stage) (p *Page, err error) {
+	p = &Page{Diagnosis: diagnose.Of(r, v.Input), view: v, lead: lead, damage: r.Damage}
+	if lead == nil {
+		p.lead = cmp.Or(p.Lead(true), p.Lead(false), &run.Stage{Noun: "task", Count: run.Unknown})
+	}
 	for _, remark := range r.Remarks {
 		p.notices = append(p.notices, remark.Text)
 	}
@@ -48,7 +53,9 @@ func New(v view.View, r *run.Run) (p *Page, err error) {
 			return nil, err
 		}
 	}
-	p.stats, err = p.Stats(p.lead)
+	if p.lead.Splits != nil {
+		p.stats, err = p.Stats(p.lead)
+	}
 	if err == nil || !p.hasSplitFiles() { // without splits, the page says so
 		return p, nil
 	}
@@ -59,7 +66,7 @@ func New(v view.View, r *run.Run) (p *Page, err error) {
 	return p, nil
 }
 
-func (p *Page) hasSplitFiles() bool { return p.lead.Title == "" }
+func (p *Page) hasSplitFiles() bool { return p.lead.Splits != nil && p.lead.Title == "" }
 
 // Fault returns the damage that the page tells of, or nil if there is none.
 func (p *Page) Fault() error {

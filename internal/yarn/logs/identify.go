@@ -3,6 +3,7 @@ package logs
 import (
 	"bytes"
 	"io"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -28,18 +29,9 @@ func MayBe(name string, head []byte) bool {
 // AreIn reports whether a directory is one of logs. It looks only at its first few entries.
 func AreIn(dir store.Place) bool {
 	entries, _ := dir.ReadDir()
-	for _, entry := range entries[:min(len(entries), 8)] {
-		if isContainer(entry.Name()) {
-			return true
-		}
-		if file, _, err := dir.Join(entry.Name()).OpenRegular(); err == nil {
-			head, _ := io.ReadAll(io.LimitReader(file, 2048))
-			if _ = file.Close(); MayBe(path.Join(dir.Base(), entry.Name()), head) {
-				return true
-			}
-		}
-	}
-	return false
+	return slices.ContainsFunc(entries[:min(len(entries), 8)], func(entry fs.DirEntry) bool {
+		return isContainer(entry.Name()) || IsAt(dir.Join(entry.Name()))
+	})
 }
 
 // ApplicationAt returns the application whose logs are at a place. If there are several, it is the first.
@@ -62,3 +54,31 @@ type noLogs struct{}
 
 func (noLogs) Wants(string) bool                     { return false }
 func (noLogs) Visit(string, string, io.Reader) error { return nil }
+
+// IsAt reports whether a place is a file that may hold the logs of containers.
+func IsAt(place store.Place) bool {
+	file, _, err := place.OpenRegular()
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }()
+	head, _ := io.ReadAll(io.LimitReader(file, 2048))
+	return MayBe(place.String(), head)
+}
+
+// AreOfTez reports whether an application's logs have the names that Tez gives them.
+func AreOfTez(place store.Place, id yarn.ID) bool {
+	var names tezNames
+	_ = Walk(place, Application{ID: id}, &names) // whoever reads them reports any damage
+	return names.found
+}
+
+type tezNames struct {
+	noLogs
+	found bool
+}
+
+func (n *tezNames) Wants(name string) bool {
+	n.found = n.found || strings.HasPrefix(name, "syslog_dag_") || strings.HasPrefix(name, "syslog_attempt_")
+	return false
+}

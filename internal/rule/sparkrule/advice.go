@@ -1,0 +1,99 @@
+package sparkrule
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strconv"
+
+	"splittool/internal/advice"
+	"splittool/internal/conf"
+	"splittool/internal/hadoop"
+	"splittool/internal/rule"
+)
+
+// A Scan is files with the settings under which Spark SQL reads them.
+type Scan struct {
+	Files  []hadoop.FileStatus
+	Config *conf.Conf
+	Whole  bool // the reader cuts no file, as with multiLine
+}
+
+// Partitions returns the scan's partitions and their rule, with some settings changed.
+func (s Scan) Partitions(set map[string]string) (splits []rule.Split, why string, err error) {
+	text := (&rule.Client{Config: s.Config}).With(set)
+	partitions, why, err := FilePartitions(s.Files, text.Config, func(path string) bool { return !s.Whole && text.CanSplit(path) })
+	for _, one := range partitions {
+		splits = append(splits, rule.Split(one))
+	}
+	return splits, why, err
+}
+
+// Cores returns the number by which Spark divides the input.
+func Cores(config *conf.Conf) int64 {
+	s, _ := readSettings(config)
+	return s.cores.n
+}
+
+// A way turns a number into settings. A larger number gives fewer partitions.
+type way struct {
+	entry   advice.Name
+	largest int64
+	set     func(n int64) map[string]string
+}
+
+// ways puts first what changes least for the session's other reads.
+// The open cost matters only where files are small. The size of a partition matters to every read.
+func (s Scan) ways(wanted int64) (ways []way, err error) {
+	room, err := MaxPartitionBytes(s.Config)
+	// Spark aims at no fewer partitions than cores, unless it is given a minimum.
+	add := func(entry advice.Name, key string, largest, minimum int64, value func(int64) int64) {
+		for _, withMinimum := range []bool{false, true} {
+			ways = append(ways, way{entry, largest, func(n int64) map[string]string {
+				set := map[string]string{key: strconv.FormatInt(value(n), 10)}
+				if withMinimum {
+					set[KeyMinPartitionNum] = strconv.FormatInt(minimum, 10)
+				}
+				return set
+			}})
+		}
+	}
+	if files := int64(len(s.Files)); wanted < files && room > 0 {
+		// At the lowest cost, opening all the files takes a sixteenth of one partition. Lower would gain little.
+		add(advice.SparkOpenCost, KeyOpenCost, min(16*files, room), wanted, func(n int64) int64 { return room / n })
+	}
+	add(advice.SparkPartitionSize, KeyMaxPartitionBytes, 1<<46, 1, func(size int64) int64 { return size })
+	return ways, err
+}
+
+// ErrWouldCut says that only settings which cut a file give the wanted number.
+var ErrWouldCut = errors.New("the settings would cut a file")
+
+// Toward finds the settings that give about the wanted number of partitions. With keepWhole, they cut no file.
+func (s Scan) Toward(wanted int64, keepWhole bool) (found rule.Advice, err error) {
+	ways, err := s.ways(wanted)
+	if err != nil {
+		return found, err
+	}
+	var wouldCut error
+	for _, way := range ways {
+		found, err = rule.Search(wanted, way.largest, func(n int64) (rule.Advice, error) {
+			set := way.set(n)
+			splits, _, err := s.Partitions(set)
+			return rule.Advice{Offer: way.entry.Offer(set), Maps: int64(len(splits))}, err
+		})
+		if err != nil {
+			return found, err
+		}
+		if !rule.IsAbout(found.Maps, wanted) {
+			continue
+		}
+		splits, _, err := s.Partitions(found.Values())
+		if !keepWhole || !slices.ContainsFunc(splits, rule.Split.CutsAFile) {
+			return found, err
+		}
+		wouldCut = ErrWouldCut
+	}
+	return found, cmp.Or[error](wouldCut, &rule.UnreachableError{Wanted: wanted, Nearest: found.Maps,
+		Why: "The input is too small, or its files cannot be cut"})
+}
