@@ -202,8 +202,11 @@ func (a *Application) stageSeen(e *event) error {
 
 // aboutFiles keeps those of a session's settings that decide how files are read.
 func aboutFiles(settings map[string]string) map[string]string {
-	maps.DeleteFunc(settings, func(key, _ string) bool {
-		return !strings.HasPrefix(key, "spark.sql.files.") && key != "spark.sql.leafNodeDefaultParallelism"
-	})
-	return maps.Collect(maps.All(settings)) // a map never shrinks
+	kept := map[string]string{}
+	for key, value := range settings {
+		if strings.HasPrefix(key, "spark.sql.files.") || key == "spark.sql.leafNodeDefaultParallelism" {
+			kept[key] = value
+		}
+	}
+	return kept
 }

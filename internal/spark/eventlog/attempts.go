@@ -134,13 +134,7 @@ var gaveUp = textfile.Pattern(`Task (\d+) in stage \d+\.\d+ failed \d+ times(?s:
 func (a *Application) finish() {
 	lost := 0
 	for _, s := range a.Stages {
-		failed := run.Unknown
-		if m := gaveUp().FindStringSubmatch(s.Failure); m != nil {
-			tid, _ := strconv.Atoi(m[2])
-			if at, ok := s.Launched[tid]; ok {
-				failed = at.Partition
-			}
-		}
+		failed := s.gaveUpOn()
 		for _, t := range s.Tasks {
 			lost += s.settle(t, t.Index == failed)
 		}
@@ -155,6 +149,30 @@ func (a *Application) finish() {
 		a.Warnings = append(a.Warnings, "left out "+render.Count(a.unplaced, "attempt")+
 			" of stages that ran again: before Spark 3.3, a log does not give their partitions")
 	}
+}
+
+// gaveUpOn returns the partition that made the stage fail, or Unknown.
+func (s *Stage) gaveUpOn() int {
+	if m := gaveUp().FindStringSubmatch(s.Failure); m != nil {
+		tid, _ := strconv.Atoi(m[2])
+		if at, ok := s.Launched[tid]; ok {
+			return at.Partition
+		}
+	}
+	// Spark 4 gives some errors with no task. It gave up on the first to use all its attempts.
+	message, _, _ := strings.Cut(s.Failure, "\n")
+	var failed []*run.Task
+	for _, t := range s.Tasks {
+		if a := t.Main(); message != "" && a.State == run.Failed && strings.Contains(a.Error, message) {
+			failed = append(failed, t)
+		}
+	}
+	if failed == nil {
+		return run.Unknown
+	}
+	return slices.MinFunc(failed, func(a, b *run.Task) int {
+		return cmp.Or(len(b.Failures())-len(a.Failures()), cmp.Compare(a.Main().FinishMS, b.Main().FinishMS), a.Index-b.Index)
+	}).Index
 }
 
 // settle sets a task's state. It returns 1 if the log has lost the task's end.
