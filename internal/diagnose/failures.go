@@ -138,6 +138,8 @@ func (d *Diagnosis) jobFailed() run.Finding {
 			reads := "no input"
 			if len(s.Parents) > 0 {
 				reads = "the output of every task before it"
+			} else if d.OnlyLogs {
+				reads = "no file that these logs show"
 			}
 			return d.withError(s, s.Ran[at], subject(s, s.Ran[at])+" failed. It reads "+reads+", so no one split is named.")
 		}

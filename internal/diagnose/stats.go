@@ -50,6 +50,9 @@ func Measure(stage *run.Stage, how run.How) (*Stats, error) {
 		return nil, err
 	}
 	st.Damaged = err != nil
+	if stage.Prefix == "" && len(st.Hosts) == 0 { // Spark keeps no hosts, so having none shows nothing
+		st.NoHost = nil
+	}
 	for i, large := range st.Largest {
 		st.Largest[i].Task = stage.TaskName(large.Index)
 	}

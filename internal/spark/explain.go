@@ -14,6 +14,7 @@ import (
 	"splittool/internal/rule/sparkrule"
 	"splittool/internal/run"
 	"splittool/internal/spark/inputs"
+	"splittool/internal/textfile"
 )
 
 // usualSize is what a task gets by default, of a file source and of HDFS alike.
@@ -70,6 +71,8 @@ func withoutRule(why string) func(*figures.Summary, run.Common) run.Explanation 
 	}
 }
 
+var hint = textfile.Pattern(`a hint of ([\d,]+) maps?`)
+
 func ruleOf(src *inputs.Source, settings *conf.Conf, sum *figures.Summary, alone bool) (sentence string, keys []string) {
 	name := cmp.Or(src.Scope, src.Name)
 	switch {
@@ -83,7 +86,7 @@ func ruleOf(src *inputs.Source, settings *conf.Conf, sum *figures.Summary, alone
 		text, _ := rule.Named("text", true)
 		if past, err := rule.Rebuild(text, settings, sum.Contents); err == nil && past.Matches {
 			sentence, _ = past.Explain(past.Files())
-			return "textFile: " + strings.Replace(sentence, "a hint of", "minPartitions,", 1), []string{conf.KeyMinSize}
+			return "textFile: " + hint().ReplaceAllString(sentence, "minPartitions $1"), []string{conf.KeyMinSize}
 		}
 		fallthrough
 	case src.Scope == "textFile":

@@ -46,6 +46,9 @@ func ReadLogs(given string, places []store.Place, opts run.Options) *run.Run {
 		t := cmp.Or(tasks[logged.Stage][index], &run.Task{Index: index, Input: run.Input{Size: run.Unknown}})
 		tasks[logged.Stage][index] = t
 		addLogged(t, tid, logs, byTID[tid])
+		if last := logs.GaveUp; last != nil && last.Stage == logged.Stage && last.Index == logged.Index {
+			t.State, r.Error = run.Failed, cmp.Or(logged.Error, r.Error)
+		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(tasks)) {
 		r.Stages = append(r.Stages, loggedStage(id, tasks[id], byTID, opts))

@@ -53,7 +53,8 @@ type Source struct {
 	Rule      string
 	Confirmed []string // by what
 
-	readers map[int][]int // the stage's partitions that read each of its own
+	unplanned bool
+	readers   map[int][]int // the stage's partitions that read each of its own
 }
 
 // A Partition is the input of one partition. It has no ranges if they are not known.
@@ -91,6 +92,7 @@ func (f *Finder) Find(from *eventlog.Stage) *Stage {
 	s.Settings = s.sessionSettings()
 	s.matchScans()
 	s.findReaders()
+	s.addUnplannedScans()
 	for _, src := range s.Sources {
 		switch {
 		case src.IsFileScan():
@@ -166,7 +168,7 @@ func (src *Source) IsFileScan() bool {
 		return false
 	}
 	index, _, _ := strings.Cut(src.Scan.Location, "FileIndex")
-	return slices.Contains([]string{"InMemory", "Catalog", "PrunedInMemory"}, index)
+	return src.unplanned || slices.Contains([]string{"InMemory", "Catalog", "PrunedInMemory"}, index)
 }
 
 // matchScans gives each source the scan of the query that made it.
@@ -188,6 +190,16 @@ func (s *Stage) matchScans() {
 		}
 		for i := 0; len(scans) == len(sources) && i < len(scans); i++ {
 			sources[i].Scan = scans[i] // a plan makes its RDDs in its own order
+		}
+	}
+}
+
+// addUnplannedScans is for a file source whose query left no plan, as with df.rdd. Only the logs can tell its files.
+func (s *Stage) addUnplannedScans() {
+	for _, src := range s.Sources {
+		if words := strings.Fields(src.Scope); src.Scan == nil && src.Name == "FileScanRDD" && len(words) > 1 {
+			src.Scan = &eventlog.Scan{Format: strings.ToLower(words[1]), Rows: run.Unknown, Files: run.Unknown, Bytes: run.Unknown}
+			src.unplanned = true
 		}
 	}
 }

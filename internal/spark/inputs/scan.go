@@ -15,6 +15,7 @@ import (
 	"splittool/internal/rule"
 	"splittool/internal/rule/sparkrule"
 	"splittool/internal/run"
+	"splittool/internal/textfile"
 )
 
 // findScanned works out the partitions of a file source: from the logged ranges if they are all there, and else
@@ -23,6 +24,10 @@ func (s *Stage) findScanned(src *Source) error {
 	place := locationOf(src.Scan)
 	clues := s.clues(src, place.mayHold)
 	files, why := s.loggedFiles(src, clues)
+	isBucket := func(file hadoop.FileStatus) bool { return bucketName().MatchString(file.Path) }
+	if src.unplanned && (why != nil || slices.ContainsFunc(files, isBucket)) {
+		return errors.New("the event log has no plan that names its files, as with df.rdd, and the logs do not settle them")
+	}
 	if why == nil {
 		if src.Evidence, why = run.FromLogs, s.pack(src, files, place, clues); src.Partitions != nil {
 			return why
@@ -35,6 +40,8 @@ func (s *Stage) findScanned(src *Source) error {
 	src.Evidence = run.Recomputed
 	return s.pack(src, files, place, clues)
 }
+
+var bucketName = textfile.Pattern(`_\d{5}\.[^/]*$`)
 
 // loggedFiles returns the files that the logs name, if those are all that the scan chose.
 func (s *Stage) loggedFiles(src *Source, clues []clue) (files []hadoop.FileStatus, err error) {
@@ -104,7 +111,9 @@ func (s *Stage) pack(src *Source, files []hadoop.FileStatus, place location, clu
 			why = err
 		} else if src.Partitions == nil {
 			src.Partitions, src.Files, src.Settings, src.Whole = partitions, files, way.Settings, way.whole
-			src.Rule, src.Confirmed = text, confirmed
+			if src.Rule, src.Confirmed = text, confirmed; !s.Settings.Has(sparkrule.KeyParallelism) {
+				src.Rule = strings.Replace(text, " ("+sparkrule.KeyParallelism+")", "", 1)
+			}
 		} else {
 			keepAlike(src.Partitions, partitions)
 		}

@@ -23,7 +23,7 @@ type Logs struct {
 	Application string           // its id, if a log gives it
 	Attempts    map[int]*Attempt // by TID
 	Sightings   []Sighting       // in the order of each log
-	SplitSizes  []int64          // with which the driver planned its scans
+	GaveUp      *Attempt         // the stage and index of the first task that made its job fail
 
 	kept int
 }
@@ -57,7 +57,7 @@ const (
 var (
 	taskName = textfile.Pattern(`^(\d{1,9})\.\d+ in stage (\d{1,9})\.\d+ \(TID (\d{1,9})(?:\) \(|, |\))([^,) ]*)(?:.*?, partition (\d{1,9}))?`)
 	anyTID   = textfile.Pattern(`\(TID (\d{1,9})\)|worker for task (\d{1,9})\]`)
-	maxSize  = textfile.Pattern(`^max size: (\d{1,18}) bytes`)
+	aborting = textfile.Pattern(`Task (\d{1,9}) in stage (\d{1,9})\.0 failed \d+ times; aborting job`)
 	appID    = textfile.Pattern(`\b(?:application_\d+_\d+|app-\d{14}-\d+|local-\d{13}|spark-[0-9a-f]{32})\b`)
 	dated    = textfile.Pattern(`^\W?(?:\d\d/\d\d/\d\d|\d{4}-\d\d-\d\d)|^\W?(?:TRACE|DEBUG|INFO|WARN|ERROR)\b`)
 )
@@ -155,19 +155,17 @@ func (s *scanner) add(line, context []byte) {
 		s.Sightings, s.kept = append(s.Sightings, seen), s.kept+len(line)
 		return
 	}
-	if _, rest, found := bytes.Cut(head, []byte("Planning scan with bin packing, ")); found {
-		if m := maxSize().FindSubmatch(rest); m != nil && len(s.SplitSizes) < 1000 {
-			size, _ := strconv.ParseInt(string(m[1]), 10, 64)
-			s.SplitSizes = append(s.SplitSizes, size)
-		}
-		return
-	}
 	s.hasStart = s.hasStart || bytes.Contains(head, []byte("Starting executor ID "))
 	if s.Application == "" && bytes.Contains(head, []byte("pp")) {
 		s.Application = string(appID().Find(head))
 	}
 	if bytes.Contains(head, []byte(" in stage ")) {
 		s.addTaskEvent(line, head)
+		if s.GaveUp == nil && bytes.Contains(head, []byte("; aborting job")) {
+			if m := aborting().FindSubmatch(head); m != nil {
+				s.GaveUp = &Attempt{Stage: number(m[2]), Index: number(m[1])}
+			}
+		}
 	}
 }
 
@@ -214,7 +212,7 @@ func (s *scanner) addTaskEvent(line, head []byte) {
 			s.running, a.Whole = slices.Delete(s.running, at, at+1), s.hasStart
 		}
 		state := kind.state
-		if _, reason, _ := bytes.Cut(rest, []byte("): ")); bytes.HasPrefix(reason, []byte("TaskKilled")) {
+		if _, reason, _ := bytes.Cut(rest[len(m[0]):], []byte(": ")); bytes.HasPrefix(reason, []byte("TaskKilled")) {
 			state = run.Killed
 		} else if state == run.Failed {
 			s.failing, s.trace = a, append(append(s.trace, reason...), '\n')
