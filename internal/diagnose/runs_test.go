@@ -202,7 +202,7 @@ func TestCatPrintsWhatEachMapCounted(t *testing.T) {
 				continue
 			}
 			records := run(t, "cat", runs+name, "--task", cells[0], "--map-path", mapPath)
-			if got, want := strconv.Itoa(strings.Count(records, "\n")), cells[len(cells)-2]; got != want {
+			if got, want := strconv.Itoa(strings.Count(records, "\n")), cells[len(cells)-3]; got != want {
 				t.Errorf("%s, map %s: %s records, want %s", name, cells[0], got, want)
 			}
 			compared++

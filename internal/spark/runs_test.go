@@ -3,6 +3,8 @@ package spark_test
 import (
 	"bytes"
 	"encoding/json"
+	"io"
+	"net"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,6 +14,7 @@ import (
 
 	"splittool/format"
 	"splittool/internal/cli"
+	"splittool/internal/spark/decode"
 )
 
 const runs = "../../testdata/spark"
@@ -132,4 +135,48 @@ func TestLogsOfAnotherApplicationAreNotUsed(t *testing.T) {
 	if n := known(t, h, expectedOf(t, "csv-failfast")); n > 0 {
 		t.Errorf("%d inputs are known", n)
 	}
+}
+
+// An address in an event log is only data, so it is not contacted unless the user chose it.
+func TestAddressesInALogAreNotContacted(t *testing.T) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	contacted := make(chan bool)
+	go func() {
+		defer close(contacted)
+		if conn, err := listener.Accept(); err == nil {
+			_, _ = conn.Close(), listener.Close()
+			contacted <- true
+		}
+	}()
+	for _, name := range []string{"parquet-udf", "rdd-bad-line"} {
+		log := filepath.Join(t.TempDir(), "log")
+		if err := os.WriteFile(log, bytes.ReplaceAll(events(t, name), []byte("localhost:8020"), []byte(listener.Addr().String())), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		historyOf(t, log)
+	}
+	if _ = listener.Close(); <-contacted {
+		t.Error("the address was contacted")
+	}
+}
+
+// events returns the event log of a run as text.
+func events(t *testing.T, name string) []byte {
+	files, _ := filepath.Glob(runs + "/" + name + "/eventlog/*/events_*")
+	if files == nil {
+		files, _ = filepath.Glob(runs + "/" + name + "/eventlog/*")
+	}
+	packed, err := os.ReadFile(files[0])
+	if err != nil {
+		t.Fatal(err)
+	}
+	in, _ := decode.Unpack(bytes.NewReader(packed))
+	text, err := io.ReadAll(in)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return text
 }

@@ -51,10 +51,7 @@ func ListFiles(lister *rule.Lister, paths []string) ([]hadoop.FileStatus, error)
 func matchRoots(lister *rule.Lister, paths []string) (roots []hadoop.FileStatus, err error) {
 	lister.Hidden = func(string) bool { return false }
 	for _, path := range paths {
-		pattern, err := lister.Complete(path)
-		if err != nil {
-			return nil, err
-		}
+		pattern := rule.Qualify(path)
 		matches, err := lister.Match([]string{pattern})
 		if refusal, ok := errors.AsType[*rule.ClientError](err); ok && refusal.Exception == "InvalidInputException" {
 			err = fmt.Errorf("[PATH_NOT_FOUND] Path does not exist: %s, so Spark fails", pattern)

@@ -97,5 +97,12 @@ func (p *planner) sparkFiles() ([]hadoop.FileStatus, error) {
 	if p.rebuilt != nil {
 		return slices.Collect(p.rebuilt.Located()), nil
 	}
-	return sparkrule.ListFiles(p.lister(), p.Paths)
+	patterns := make([]string, len(p.Paths))
+	for i, path := range p.Paths {
+		var err error
+		if patterns[i], err = p.lister().Complete(path); err != nil {
+			return nil, err
+		}
+	}
+	return sparkrule.ListFiles(p.lister(), patterns)
 }
