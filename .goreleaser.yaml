@@ -35,7 +35,7 @@ archives:
 
 nfpms:
   - formats: [deb, rpm]
-    description: Follow a Hadoop job's splits, from their rule to their records and tasks
+    description: Follow a Spark or Hadoop job's splits, from their rule to their records and tasks
     maintainer: The splittool authors
     license: Apache-2.0
     section: utils

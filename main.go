@@ -1,4 +1,4 @@
-// Splittool follows the splits of a Hadoop job: back to the rule that made them, and on to their records and tasks.
+// Splittool follows the splits of a Spark or Hadoop job: back to the rule that made them, and on to their records and tasks.
 package main
 
 import (

@@ -15,11 +15,12 @@ func historyCommand() command {
 		name:     "history",
 		summary:  "say which task failed or was slow, and what it read",
 		operands: "INPUT",
-		about: "Joins a job's history with its splits and logs. INPUT is a job, application, task or attempt id,\n" +
-			"a .jhist file, or a directory that holds one. It exits 0 if it could read the history, however\n" +
-			"the job ended.",
+		about: "Joins what became of each task with the input that it read. INPUT is a job, application, task or\n" +
+			"attempt id, a Spark event log, a .jhist file, or a directory that holds one. It exits 0 if it\n" +
+			"could read those, however the job ended.",
 		examples: []string{
 			"history job_1766620800000_0007",
+			"history application_1766620800000_0008 --stage 2",
 			"history job.jhist --logs yarn-logs.txt --task 3",
 			"history application_1766620800000_0007 --json | jq '.causes[].command'",
 		},

@@ -60,10 +60,10 @@ func (cmd command) manual() manual {
 func programManual() manual {
 	m := manual{
 		Name: "splittool", Version: version(),
-		Summary: "follow a Hadoop job's splits, from their rule to their records and tasks",
-		About: "INPUT is a staging directory, one of its two split files, a JSON document from convert, a job's\n" +
-			"id or history, a .zip or .tar of those, or - for standard input. A path may be an hdfs://,\n" +
-			"webhdfs://, swebhdfs://, s3://, s3a:// or file: URL.\n\n" +
+		Summary: "follow a Spark or Hadoop job's splits, from their rule to their records and tasks",
+		About: "INPUT is the id of a job or an application, its event log, history or logs, a staging directory,\n" +
+			"a split file, a JSON document from convert, a .zip or .tar of those, or - for standard input.\n" +
+			"A path may be an hdfs://, webhdfs://, swebhdfs://, s3://, s3a:// or file: URL.\n\n" +
 			"Exit status: 0 fine; 1 the input is damaged or invalid, or differs; 2 could not run.",
 	}
 	for _, g := range groups() {

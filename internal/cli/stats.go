@@ -10,10 +10,10 @@ import (
 func statsCommand() command {
 	return command{
 		name:     "stats",
-		summary:  "explain the number of maps, their skew and their locality",
+		summary:  "explain the number of tasks, their skew and their locality",
 		operands: "INPUT",
-		about: "Says why a job has so many maps or one that never ends, and which setting in job.xml governs\n" +
-			"that. Then come the rule behind the count, sizes, the largest tasks, directories and hosts.",
+		about: "Says why a job has so many tasks or one that never ends, and which setting governs that.\n" +
+			"Then come the rule behind the count, sizes, the largest tasks, directories and hosts.",
 		examples: []string{
 			"stats job_1766620800000_0007",
 			"stats . --json | jq '{splits, input_bytes}'",
