@@ -40,7 +40,7 @@ func ApplicationAt(place store.Place) (yarn.ID, bool) {
 	names := applicationIn().FindAllString(place.HadoopPath(), -1)
 	slices.Reverse(names)
 	w := &walker{visitor: noLogs{}}
-	if w.walk(place); w.other != "" {
+	if _ = w.walk(place); w.other != "" {
 		names = slices.Insert(names, 0, w.other)
 	}
 	if names == nil {
