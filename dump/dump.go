@@ -4,7 +4,10 @@
 package dump
 
 import (
+	"strconv"
+
 	"splittool/format"
+	"splittool/internal/render"
 	"splittool/internal/secret"
 )
 
@@ -17,6 +20,9 @@ type Options struct {
 	Expand bool                    // on a terminal, show every range and wrap what does not fit
 	Show   func(format.Range) bool // if set, the ranges that the table and CSV show
 	Title  string                  // if set, the table's first line, for splits that come from no files
+
+	// Partitions has the table name its rows as Spark does: 3 under PARTITION, not m_000003 under TASK.
+	Partitions bool
 
 	// Copies, if set, has the table and JSON Lines show what the maps of a DistCp job copy.
 	Copies Copies
@@ -40,3 +46,17 @@ func (c Copies) of(s *format.Split) (files []format.Range, known bool) {
 func isStored(s *format.Split) bool { return s.Record != "" || s.Entry != "" || s.Offset != 0 }
 
 func (o Options) screen() secret.Screen { return secret.Screen{Open: o.ShowSecrets} }
+
+func (o Options) taskName(index int) string {
+	if o.Partitions {
+		return strconv.Itoa(index)
+	}
+	return render.Task(index)
+}
+
+func (o Options) taskTitle() string {
+	if o.Partitions {
+		return "PARTITION"
+	}
+	return "TASK"
+}

@@ -19,17 +19,17 @@ const leastClass, leastPath, leastHosts = 9, 16, 8
 
 const mostClass = 22
 
-func newFit(sample []row, width int, hasClass bool) fit {
+func newFit(sample []row, opts Options, hasClass bool) fit {
 	f := fit{dir: commonDir(sample), domain: commonDomain(sample)}
 	f.class, f.path, f.hosts = len("CLASS"), len("CONTENTS"), len("HOSTS")
-	task, span, size := len("m_000000"), len("RANGE"), len("LENGTH")
+	task, span, size := len(opts.taskTitle()), len("RANGE"), len("LENGTH")
 	for _, r := range sample {
 		f.class = min(max(f.class, render.Width(r.class)), mostClass)
 		f.path = max(f.path, render.Width(f.shortPath(r.path)+strings.Join(r.fields, " ")))
 		f.hosts = max(f.hosts, render.Width(strings.Join(f.shortHosts(r.hosts), ",")))
 		task, span, size = max(task, len(r.task)), max(span, len(r.span)), max(size, len(r.size))
 	}
-	room := width - task - f.class - span - size - 5*render.Gap
+	room := opts.Width - task - f.class - span - size - 5*render.Gap
 	if !hasClass {
 		f.class, room = 0, room+f.class+render.Gap
 	}

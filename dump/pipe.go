@@ -24,7 +24,7 @@ func (t *pipeTable) add(s *format.Split) error {
 	if s.Class != t.class {
 		t.class, t.shortClass = s.Class, render.Printable(render.ShortClass(s.Class))
 	}
-	task := t.paint.Name(render.Task(s.Index))
+	task := t.paint.Name(t.opts.taskName(s.Index))
 	hosts := t.paint.Dim(cmp.Or(render.Printable(strings.Join(s.Locations, ",")), "-"))
 	t.opts.eachLine(s, func(l line) {
 		contents, span, size := t.describe(s, &l)

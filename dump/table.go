@@ -112,7 +112,7 @@ func (h *heading) print(legend string) (titles []string, err error) {
 	text := h.paint.Bold(cmp.Or(h.opts.Title, describeFiles(h.header))) + "\n" + legend
 	if h.anyRow {
 		text += "\n"
-		titles = []string{"TASK", "CLASS", "CONTENTS", "RANGE", "LENGTH", "HOSTS"}
+		titles = []string{h.opts.taskTitle(), "CLASS", "CONTENTS", "RANGE", "LENGTH", "HOSTS"}
 		if h.anyPath {
 			titles[pathColumn] = "PATH"
 		}

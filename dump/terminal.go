@@ -48,7 +48,7 @@ func (t *terminalTable) add(s *format.Split) error {
 	count := 0
 	t.opts.eachLine(s, func(l line) {
 		if t.opts.Expand && count > 0 {
-			t.addRow(newRow(s, waiting[0], count-1))
+			t.addRow(t.newRow(s, waiting[0], count-1))
 			waiting = waiting[:0]
 		}
 		if len(waiting) <= foldedAfter {
@@ -59,7 +59,7 @@ func (t *terminalTable) add(s *format.Split) error {
 	switch {
 	case count == 0:
 	case t.opts.Expand:
-		last := newRow(s, waiting[0], count-1)
+		last := t.newRow(s, waiting[0], count-1)
 		last.footnote = &footnote{hosts: printable(s.Locations), fields: fields.BesidesRanges(s, t.opts.screen())}
 		if count == 1 {
 			last.footnote.path = last.path
@@ -77,7 +77,7 @@ func (t *terminalTable) addFolded(s *format.Split, first []line, count int) {
 		first = first[:foldedAfter]
 	}
 	for i, l := range first {
-		t.addRow(newRow(s, l, i))
+		t.addRow(t.newRow(s, l, i))
 	}
 	if count > len(first) {
 		t.folded = true
@@ -94,10 +94,10 @@ func (t *terminalTable) total(s *format.Split) string {
 }
 
 // newRow makes the row for line number index of a split.
-func newRow(s *format.Split, l line, index int) row {
+func (t *terminalTable) newRow(s *format.Split, l line, index int) row {
 	r := row{continues: index > 0}
 	if index == 0 {
-		r.task, r.hosts = render.Task(s.Index), printable(s.Locations)
+		r.task, r.hosts = t.opts.taskName(s.Index), printable(s.Locations)
 		r.class = render.Printable(render.ShortClass(s.Class))
 	}
 	if !l.isFile {
@@ -132,7 +132,7 @@ func (t *terminalTable) addRow(r row) {
 
 // start chooses the columns, and prints the heading and the rows that were held back.
 func (t *terminalTable) start() error {
-	t.fit = newFit(t.sample, t.opts.Width, t.hasClass)
+	t.fit = newFit(t.sample, t.opts, t.hasClass)
 	legend := t.fit.legend()
 	if legend != "" {
 		legend = render.Paragraph("", legend, t.opts.Width)

@@ -66,6 +66,8 @@ type request struct {
 	Settings  map[string]string `json:"settings"`
 	Paths     []string          `json:"paths"`
 	Words     []string          `json:"words"`
+	Options   map[string]string `json:"options,omitempty"`
+	Source    string            `json:"source,omitempty"`
 	Recursive bool              `json:"recursive"`
 	Codec     string            `json:"codec"`
 	From      string            `json:"from"`

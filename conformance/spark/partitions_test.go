@@ -33,14 +33,19 @@ type partition struct {
 
 func TestPartitions(t *testing.T) {
 	spark := startSpark(t)
-	for _, engine := range []string{"spark", "spark-sql"} {
+	for _, engine := range []string{"spark", "spark-sql", "binary-files", "whole-text-files"} {
 		t.Run(engine, func(t *testing.T) {
 			var refused, partitions int
 			for i := range *trees {
 				t.Run(fmt.Sprint(i), func(t *testing.T) {
 					d := dice{rand.New(rand.NewPCG(*seed, uint64(i)))}
-					r := request{Op: engine, Paths: d.tree(t, t.TempDir()), Settings: d.settings(engine)}
+					root := t.TempDir()
+					r := request{Op: engine, Paths: d.tree(t, root), Settings: d.settings(engine)}
 					r.Recursive = d.oneIn(3)
+					r.Source, r.Options = d.options(engine)
+					if readsWhole(engine) {
+						r.Paths = d.eachFile(t, root)
+					}
 					n, err := compareSplit(t, spark, r)
 					partitions += n
 					if err != nil {
@@ -54,6 +59,8 @@ func TestPartitions(t *testing.T) {
 	t.Run("hosts", func(t *testing.T) { testHosts(t, spark) })
 }
 
+func readsWhole(engine string) bool { return strings.HasSuffix(engine, "-files") }
+
 // refusals are the words of Spark's exceptions that our message must have too.
 var refusals = []string{
 	"[PATH_NOT_FOUND] Path does not exist", "Conflicting directory structures", "Conflicting partition column names",
@@ -63,6 +70,12 @@ var refusals = []string{
 // compareSplit returns how many partitions Spark makes, or its exception.
 func compareSplit(t *testing.T, spark *jvm, r request) (int, error) {
 	args := append([]string{"split", "--engine", r.Op, "--format", "jsonl"}, r.Paths...)
+	if readsWhole(r.Op) {
+		args = append([]string{"split", "--engine", "spark", "--input-format", r.Op, "--format", "jsonl"}, r.Paths...)
+	}
+	for key, value := range r.Options {
+		args = append(args, "--option", key+"="+value)
+	}
 	for key, value := range r.Settings {
 		args = append(args, "-D", key+"="+value)
 	}
@@ -96,6 +109,9 @@ func compareSplit(t *testing.T, spark *jvm, r request) (int, error) {
 // has none. For sc.textFile that is the order of files. For Spark SQL it is which of two pieces of
 // the same length comes first.
 func canonical(engine string, partitions []partition) []partition {
+	if readsWhole(engine) {
+		return partitions // each file was named
+	}
 	byPlace := func(a, b fileRange) int { return strings.Compare(a.Path, b.Path) }
 	if engine == "spark" {
 		slices.SortStableFunc(partitions, func(a, b partition) int {

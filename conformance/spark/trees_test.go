@@ -4,10 +4,12 @@ package spark
 
 import (
 	"fmt"
+	"io/fs"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 )
 
@@ -62,7 +64,8 @@ func (d dice) tree(t *testing.T, root string) []string {
 	case 0, 1:
 		return []string{root + "/*"}
 	case 2:
-		return []string{root + d.pick("/part*", "/{a,b}", "/*/*.txt", "/day=[12]", "/missing")}
+		// With no scheme, a path that is missing here would be looked for on the cluster.
+		return []string{"file:" + root + d.pick("/part*", "/{a,b}", "/*/*.txt", "/day=[12]", "/missing")}
 	case 3:
 		return []string{d.pick(files...), d.pick(files...)}
 	case 4, 5:
@@ -88,9 +91,61 @@ func (d dice) settings(engine string) map[string]string {
 		sometimes("spark.sql.leafNodeDefaultParallelism", "1", "7")
 		return settings
 	}
+	if readsWhole(engine) {
+		const input = "spark.hadoop.mapreduce.input.fileinputformat."
+		settings[input+"list-status.num-threads"] = "1" // with more, the order of files is left to chance
+		sometimes("spark.files.maxPartitionBytes", "16m", "5MB", "1g")
+		sometimes("spark.files.openCostInBytes", "0", "1k", "64m")
+		sometimes(input+"split.minsize.per.node", "1000", "100000000")
+		sometimes(input+"split.minsize.per.rack", "5000", "200000000")
+	}
 	sometimes("spark.hadoopRDD.ignoreEmptySplits", "true", "false")
 	sometimes("spark.hadoop.mapreduce.input.fileinputformat.split.minsize", "1000000", "100000000")
 	sometimes("spark.hadoop.mapreduce.input.fileinputformat.split.maxsize", "1000000") // the old API ignores it
 	sometimes("spark.hadoop.fs.local.block.size", "8388608", "134217728")
 	return settings
+}
+
+// options returns a file source, and options for it or for a method of SparkContext.
+func (d dice) options(engine string) (source string, options map[string]string) {
+	options = map[string]string{}
+	sometimes := func(key string, values ...string) {
+		if d.oneIn(2) {
+			options[key] = d.pick(values...)
+		}
+	}
+	if engine != "spark-sql" {
+		sometimes("minPartitions", "1", "3", "10", "300")
+		return "", options
+	}
+	source = d.pick("text", "csv", "json")
+	whole := d.pick("multiLine", "MULTILINE")
+	if source == "text" {
+		whole = d.pick("wholetext", "wholeText")
+	}
+	sometimes(whole, "true", "TRUE", "false")
+	sometimes(d.pick("header", "inferSchema", "ignoreCorruptFiles", "mergeSchema"), "true")
+	if d.oneIn(2) {
+		sometimes("pathGlobFilter", "*.txt", "part*", "*.{gz,bz2}", "*[0-4]*", "part0", "*")
+	}
+	if d.oneIn(4) {
+		options["recursiveFileLookup"] = d.pick("true", "false")
+	}
+	return source, options
+}
+
+// eachFile names the files of a tree. Which of them share a partition depends on their order,
+// and a local directory has none.
+func (d dice) eachFile(t *testing.T, root string) (paths []string) {
+	must(t, filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && !strings.ContainsAny(entry.Name()[:1], "._") {
+			paths = append(paths, path)
+		}
+		return err
+	}))
+	if paths == nil {
+		return []string{"file:" + root + "/missing"}
+	}
+	d.Shuffle(len(paths), func(i, j int) { paths[i], paths[j] = paths[j], paths[i] })
+	return paths
 }

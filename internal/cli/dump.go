@@ -105,6 +105,7 @@ func runDump(c *call) error {
 	}
 	opts := c.out.DumpOptions()
 	opts.Expand, opts.Title, opts.Copies = p.tasks != nil, render.Printable(p.Title), c.copies(p.Stage)
+	opts.Partitions = r.HasNumberedStages()
 	if sel.Copies = opts.Copies; c.IsSet("path") {
 		opts.Show = sel.MatchRange
 	}

@@ -39,6 +39,7 @@ func splitCommand() command {
 			&cli.StringFlag{Name: "like",
 				Usage: "start from the settings of the job `INPUT`, and without PATH from its files"},
 			&cli.StringFlag{Name: "maps", Usage: "find the settings that give about `N` maps"},
+			listFlag("option", "give Spark's reader an option such as multiLine, as `KEY=VALUE`"),
 			&cli.StringFlag{Name: "engine", Value: split.MapReduce, Usage: "`ENGINE`: " + strings.Join(engines, ", ")},
 		}, inputFlags(outputFlags("write the split files and a job.xml to `DIR`")...)),
 		run: runSplit,
@@ -87,6 +88,12 @@ func (c *call) splitRequest() (split.Request, error) {
 	if !slices.Contains(engines, req.Engine) {
 		return req, c.usage("--engine: expected one of %s, found %q", strings.Join(engines, ", "), req.Engine)
 	}
+	req.Options = c.StringSlice("option")
+	for _, option := range req.Options {
+		if !strings.Contains(option, "=") {
+			return req, c.usage("--option: expected KEY=VALUE, found %q", option)
+		}
+	}
 	maps, err := c.positive("maps")
 	req.Maps, req.Choice, req.From = int64(maps), c.load.Engine.Choice, c.load.Engine.From
 	req.Progress = func(found int64) { c.progress.set("listing", found, -1, false) }
@@ -103,7 +110,7 @@ func (c *call) showSplits(result *split.Result, writtenTo string) (err error) {
 		err = c.out.JSON(result.Advice)
 	case writtenTo == "" || c.format != "table":
 		opts := c.out.DumpOptions()
-		opts.Title = result.Title
+		opts.Title, opts.Partitions = result.Title, result.OfSpark
 		err = c.show(src, opts)
 		if result.Advice != nil {
 			c.say("settings: ", strings.Join(c.out.Options(result.Advice.Offer), " "))
@@ -147,7 +154,8 @@ func (c *call) like(req *split.Request) error {
 	if !c.IsSet("engine") {
 		req.Engine = cmp.Or(stage.Like.Rule, req.Engine)
 	}
-	req.Like = &split.Like{Config: stage.Settings, Contents: new(figures.Contents), OfSpark: stage.Like.Rule != "", Whole: stage.Like.Whole}
+	req.Like = &split.Like{Config: stage.Settings, Contents: new(figures.Contents),
+		Engine: stage.Like.Rule, Whole: stage.Like.Whole}
 	st, err := diagnose.Measure(stage, run.How{})
 	switch neverRan := r.Started && stage.Count == run.Unknown && stage.Settings != nil; {
 	case err == nil:

@@ -42,6 +42,9 @@ type Client struct {
 	Config *conf.Conf
 	Lines  LineCounter // only the rule ByLines needs one
 
+	Whole   bool // it cuts no file
+	OfSpark bool // Explain uses Spark's words
+
 	lineStep int64 // if above 0, Lines can only make groups of a multiple of this
 }
 
@@ -185,6 +188,8 @@ func Codec(config *conf.Conf, path string) *codec.Codec {
 func (c *Client) CanSplit(path string) bool {
 	used := Codec(c.Config, path)
 	switch {
+	case c.Whole:
+		return false
 	case used == nil || c.Records == records.SequenceFile && c.Rule == BySize:
 		return true
 	case c.Records == records.FixedLength:

@@ -41,13 +41,17 @@ func (c *Client) Explain(files Files) (rule string, keys []string) {
 		parts = append(parts, c.explainCombining())
 		keys = []string{conf.KeyMaxSize, conf.KeyMinPerNode, conf.KeyMinPerRack}
 	default:
-		parts[0] += ", and a split never holds more than one"
+		noun := "split"
+		if c.OfSpark {
+			noun = "partition"
+		}
+		parts[0] += ", and a " + noun + " never holds more than one"
 		if len(blockSizes) > 0 {
 			parts = append(parts, c.explainSize(files, slices.Sorted(maps.Keys(blockSizes))),
 				"a last piece under 10% joins the one before")
 		}
 		if empty > 0 {
-			parts = append(parts, "a split for each empty file ("+render.Number(empty)+")")
+			parts = append(parts, "a "+noun+" for each empty file ("+render.Number(empty)+")")
 		}
 		keys = []string{conf.KeyMinSize, conf.KeyMaxSize}
 		if c.OldAPI {
@@ -122,8 +126,11 @@ func (c *Client) explainSize(files Files, blockSizes []int64) string {
 		text += " bytes"
 	}
 	if c.OldAPI {
-		text += fmt.Sprintf(", where goal = %s / a hint of %s",
-			render.Count(totalSize(files), "byte"), render.Count(rule.hint, "map"))
+		asked := "a hint of " + render.Count(rule.hint, "map")
+		if c.OfSpark {
+			asked = "minPartitions " + render.Number(rule.hint)
+		}
+		text += ", where goal = " + render.Count(totalSize(files), "byte") + " / " + asked
 	}
 	return text
 }

@@ -205,3 +205,18 @@ func uriSortKey(path string) string {
 	}
 	return string(key)
 }
+
+// KeepNamed drops the files whose own names do not match a glob, as Hadoop's GlobFilter does.
+func KeepNamed(files []hadoop.FileStatus, glob string) ([]hadoop.FileStatus, error) {
+	matcher, only, err := compileGlob(glob)
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(files, func(f hadoop.FileStatus) bool {
+		name := f.Path[strings.LastIndex(f.Path, "/")+1:]
+		if matcher == nil {
+			return name != only
+		}
+		return !matcher.MatchString(name)
+	}), nil
+}

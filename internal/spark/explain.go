@@ -14,7 +14,6 @@ import (
 	"splittool/internal/rule/sparkrule"
 	"splittool/internal/run"
 	"splittool/internal/spark/inputs"
-	"splittool/internal/textfile"
 )
 
 // usualSize is what a task gets by default, of a file source and of HDFS alike.
@@ -71,8 +70,6 @@ func withoutRule(why string) func(*figures.Summary, run.Common) run.Explanation 
 	}
 }
 
-var hint = textfile.Pattern(`a hint of ([\d,]+) maps?`)
-
 func ruleOf(src *inputs.Source, settings *conf.Conf, sum *figures.Summary, alone bool) (sentence string, keys []string) {
 	name := cmp.Or(src.Scope, src.Name)
 	switch {
@@ -85,8 +82,9 @@ func ruleOf(src *inputs.Source, settings *conf.Conf, sum *figures.Summary, alone
 	case src.Scope == "textFile" && alone && sum.Contents.WithoutInputs == 0 && sum.Splits == src.RDD.Partitions:
 		text, _ := rule.Named("text", true)
 		if past, err := rule.Rebuild(text, settings, sum.Contents); err == nil && past.Matches {
+			past.OfSpark = true
 			sentence, _ = past.Explain(past.Files())
-			return "textFile: " + hint().ReplaceAllString(sentence, "minPartitions $1"), []string{conf.KeyMinSize}
+			return "textFile: " + sentence, []string{conf.KeyMinSize}
 		}
 		fallthrough
 	case src.Scope == "textFile":

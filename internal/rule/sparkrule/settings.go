@@ -17,10 +17,10 @@ const (
 	KeyOpenCost          = "spark.sql.files.openCostInBytes"
 	KeyMinPartitionNum   = "spark.sql.files.minPartitionNum"
 	KeyMaxPartitionNum   = "spark.sql.files.maxPartitionNum"
+	KeyLeafParallelism   = "spark.sql.leafNodeDefaultParallelism"
 	KeyParallelism       = "spark.default.parallelism"
 
-	keyLeafParallelism = "spark.sql.leafNodeDefaultParallelism"
-	keyMaster          = "spark.master"
+	keyMaster = "spark.master"
 )
 
 type settings struct {
@@ -55,7 +55,7 @@ func readSettings(config *conf.Conf) (s settings, err error) {
 	if err != nil {
 		return s, err
 	}
-	s.cores, err = readCores(config, KeyMinPartitionNum, keyLeafParallelism, KeyParallelism)
+	s.cores, err = readCores(config, KeyMinPartitionNum, KeyLeafParallelism, KeyParallelism)
 	return s, err
 }
 

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"slices"
 	"strconv"
-	"strings"
 
 	"splittool/internal/conf"
 	"splittool/internal/hadoop"
@@ -13,69 +12,101 @@ import (
 	"splittool/internal/rule/sparkrule"
 )
 
-// startSpark copies each spark.hadoop.X to X, as Spark does.
-func (p *planner) startSpark() {
-	p.Settings = p.Settings.Clone()
-	for _, config := range []*conf.Conf{p.config, p.Settings} {
-		for _, key := range config.Keys() {
-			if name, ok := strings.CutPrefix(key, "spark.hadoop."); ok {
-				config.Set(name, config.Raw(key))
-			}
-		}
+// sparkContext is the methods of SparkContext that read files.
+func (p *planner) sparkContext(format string) error {
+	reader, whole := sparkrule.WholeReaders[format]
+	if !whole && p.NamesFormat() {
+		return errors.New("sc.textFile always reads through the old API's TextInputFormat. " +
+			"For Spark's other readers, give --input-format binary-files or whole-text-files")
 	}
-	p.Assumed = append(p.Assumed, "the rules of "+sparkrule.Release)
-}
-
-// sparkTextFile is sc.textFile, which asks the old API's TextInputFormat for its splits.
-func (p *planner) sparkTextFile() error {
-	if p.NamesFormat() {
-		return errors.New("sc.textFile always reads through the old API's TextInputFormat, so no other can be given")
+	if p.Maps > 0 {
+		return errors.New("with --engine spark, give the number as --option minPartitions=N; " +
+			"--maps is for the other engines")
 	}
-	p.startSpark()
-	hint, err := sparkrule.TextFileMinPartitions(p.config)
+	if err := p.startSpark(reader.Keys...); err != nil {
+		return err
+	}
+	minPartitions, err := p.minPartitions()
 	if err != nil {
 		return err
 	}
+	if whole {
+		return p.sparkWholeFiles(reader, minPartitions)
+	}
+	return p.sparkTextFile(minPartitions)
+}
+
+// sparkTextFile is sc.textFile, which asks the old API's TextInputFormat for its splits.
+func (p *planner) sparkTextFile(minPartitions int) error {
 	dropsEmpty, err := sparkrule.TextFileDropsEmptySplits(p.config)
 	if err != nil {
 		return err
 	}
-	p.config.Set(conf.KeyMaps, strconv.Itoa(hint))
+	p.config.Set(conf.KeyMaps, strconv.Itoa(minPartitions))
 	text, _ := rule.Named("text", true)
-	client := &rule.Client{Format: text, Config: p.config}
+	client := &rule.Client{Format: text, Config: p.config, OfSpark: true}
 	files, err := p.files(client)
 	if err != nil {
 		return err
 	}
-	if p.Maps > 0 {
-		return errors.New("for sc.textFile, give the number as its second argument, minPartitions; " +
-			"--maps is for the other engines")
-	}
+	dropped := false
 	err = client.Each(files, func(s rule.Split) {
-		if s.Length() > 0 || !dropsEmpty {
-			s.Hosts = sparkrule.TextFileHosts(s.Hosts)
-			p.Splits = append(p.Splits, s)
+		if s.Length() == 0 && dropsEmpty {
+			dropped = true
+			return
 		}
+		s.Hosts = sparkrule.TextFileHosts(s.Hosts)
+		p.Splits = append(p.Splits, s)
 	})
 	p.Title = "sc.textFile would make " + render.Count(len(p.Splits), "partition")
-	p.explain(client, files)
+	p.Rule, _ = client.Explain(files)
+	p.warnOfIdleSettings("sc.textFile", []string{conf.KeyMinSize, "minPartitions"})
 	p.warnOfCuts(p.uncuttable(files, false))
-	if dropsEmpty {
-		p.Rule += " Spark makes no partition of an empty split."
+	if dropped {
+		p.Rule += " Spark then drops the empty ones."
 	}
+	return err
+}
+
+func (p *planner) sparkWholeFiles(reader sparkrule.WholeReader, minPartitions int) error {
+	files, err := p.files(reader.Client(p.config))
+	if err != nil {
+		return err
+	}
+	p.warnOfIdleSettings(reader.Name, slices.Concat(reader.Keys, []string{conf.KeyMinPerNode, conf.KeyMinPerRack}))
+	p.Splits, p.Rule, err = reader.Partitions(files, p.config, minPartitions)
+	p.Title = reader.Name + " would make " + render.Count(len(p.Splits), "partition")
 	return err
 }
 
 // sparkSQL is spark.read, for any of its file sources.
 func (p *planner) sparkSQL() error {
-	p.startSpark()
+	options, err := sparkrule.SourceOptions(p.Options)
+	if err != nil {
+		return err
+	}
+	if err := p.startSpark("spark.sql.files.", sparkrule.KeyLeafParallelism); err != nil {
+		return err
+	}
+	if options.Recursive != nil {
+		p.config.Set(conf.KeyRecursive, strconv.FormatBool(*options.Recursive))
+		if p.rebuilt != nil {
+			p.warn("recursiveFileLookup has no effect on the files of a run; name its input as PATH")
+		}
+	}
 	p.warnOfIdleSettings("Spark SQL", []string{sparkrule.KeyMaxPartitionBytes, sparkrule.KeyOpenCost})
 	files, err := p.sparkFiles()
+	if err == nil && options.NameGlob != "" {
+		files, err = rule.KeepNamed(files, options.NameGlob)
+	}
 	if err != nil {
 		return err
 	}
 	path, kind := p.uncuttable(slices.Values(files), true)
 	scan := sparkrule.Scan{Files: files, Config: p.config, Whole: p.Like != nil && p.Like.Whole}
+	if options.Whole != nil {
+		scan.Whole = *options.Whole
+	}
 	var set map[string]string
 	if p.Maps > 0 {
 		found, err := scan.Toward(p.Maps, kind != "")

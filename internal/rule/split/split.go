@@ -13,6 +13,7 @@ import (
 	"splittool/internal/records"
 	"splittool/internal/render"
 	"splittool/internal/rule"
+	"splittool/internal/rule/sparkrule"
 	"splittool/internal/store"
 )
 
@@ -28,9 +29,10 @@ const (
 type Request struct {
 	Paths []string // as the user gave them
 	rule.Choice
-	Engine string
-	Like   *Like // a job to start from, or nil
-	Maps   int64 // if above 0, the settings are changed to give about this many
+	Engine  string
+	Options []string // for one of Spark's readers, each as KEY=VALUE
+	Like    *Like    // a job to start from, or nil
+	Maps    int64    // if above 0, the settings are changed to give about this many
 
 	From     *store.Chosen
 	Progress func(found int64)
@@ -38,18 +40,20 @@ type Request struct {
 
 // A Like is a job that was submitted.
 type Like struct {
-	Config         *conf.Conf // may be nil
-	Contents       *figures.Contents
-	OfSpark, Whole bool // with Whole, its reader cuts no file
+	Config   *conf.Conf // may be nil
+	Contents *figures.Contents
+	Engine   string // Spark or SparkSQL, or "" for a job of MapReduce
+	Whole    bool   // its reader cuts no file
 }
 
 // A Result is the splits, and how they came about.
 type Result struct {
-	Splits []rule.Split
-	Class  string // of the splits, or "" if they are not of one of Hadoop's classes
-	Title  string
-	Rule   string
-	Advice *rule.Advice // with Request.Maps
+	Splits  []rule.Split
+	Class   string // of the splits, or "" if they are not of one of Hadoop's classes
+	OfSpark bool   // they are partitions
+	Title   string
+	Rule    string
+	Advice  *rule.Advice // with Request.Maps
 
 	Assumed, Warnings []string
 
@@ -59,12 +63,23 @@ type Result struct {
 type planner struct {
 	Request
 	*Result
-	rebuilt *rule.Rebuilt // if the files are those of Like
+	rebuilt  *rule.Rebuilt // if the files are those of Like
+	askedFor int           // the minPartitions that Like must have been given, or 0
 }
 
 // Run works out the splits.
 func Run(req Request) (*Result, error) {
 	p := &planner{Request: req, Result: new(Result)}
+	if len(req.Options) > 0 && req.Engine != Spark && req.Engine != SparkSQL {
+		return nil, errors.New("--option is for Spark's readers, so it needs --engine spark or spark-sql; " +
+			"a job's settings go after -D")
+	}
+	if reader, ok := sparkrule.WholeReaders[req.Format]; ok {
+		if req.Engine != Spark {
+			return nil, fmt.Errorf("--input-format %s is %s, so it needs --engine spark", req.Format, reader.Name)
+		}
+		p.Format = "" // it is none of Hadoop's
+	}
 	base, err := p.baseSettings()
 	if err != nil {
 		return nil, err
@@ -80,7 +95,7 @@ func Run(req Request) (*Result, error) {
 	}
 	switch req.Engine {
 	case Spark:
-		err = p.sparkTextFile()
+		err = p.sparkContext(req.Format)
 	case SparkSQL:
 		err = p.sparkSQL()
 	default:
@@ -124,12 +139,15 @@ func (p *planner) recall() (*conf.Conf, error) {
 	if err != nil {
 		return nil, err
 	}
+	if p.Like.Engine != "" {
+		p.recallSpark()
+	}
 	if p.Paths != nil {
 		config, p.rebuilt = p.rebuilt.Config, nil
 		return config, nil
 	}
 	p.Assumed = append(p.Assumed, p.rebuilt.Assumed...)
-	if known && !p.rebuilt.Matches && !p.Like.OfSpark {
+	if known && !p.rebuilt.Matches && p.Like.Engine == "" {
 		p.warn("with the job's own settings these files give %s, which differ from the job's own %s; "+
 			"take the result as an estimate",
 			render.Count(p.rebuilt.Maps, "split"), render.Number(contents.Splits))

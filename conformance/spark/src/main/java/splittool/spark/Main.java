@@ -32,6 +32,7 @@ public final class Main {
     return switch (request.get("op").asText()) {
       case "spark" -> Partitions.ofTextFile(request);
       case "spark-sql" -> Partitions.ofFileSource(request);
+      case "binary-files", "whole-text-files" -> Partitions.ofWholeFiles(request);
       case "read" -> Partitions.read(request);
       case "log" -> Logs.run(request);
       case "compress" -> Logs.compress(request);

@@ -6,11 +6,14 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapred.FileSplit;
+import org.apache.hadoop.mapreduce.lib.input.CombineFileSplit;
 import org.apache.spark.SparkContext;
 import org.apache.spark.deploy.SparkHadoopUtil;
 import org.apache.spark.deploy.SparkSubmitArguments;
 import org.apache.spark.rdd.HadoopPartition;
+import org.apache.spark.rdd.NewHadoopPartition;
 import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.datasources.FilePartition;
@@ -32,7 +35,7 @@ final class Partitions {
 
   static List<Partition> ofTextFile(JsonNode request) {
     SparkContext context = configure(request).sparkContext();
-    RDD<?> lines = context.textFile(String.join(",", paths(request)), context.defaultMinPartitions());
+    RDD<?> lines = context.textFile(String.join(",", paths(request)), minPartitions(request, context));
     RDD<?> input = lines.dependencies().head().rdd();
     List<Partition> partitions = new ArrayList<>();
     for (org.apache.spark.Partition p : input.partitions()) {
@@ -43,11 +46,36 @@ final class Partitions {
     return partitions;
   }
 
+  static List<Partition> ofWholeFiles(JsonNode request) {
+    SparkContext context = configure(request).sparkContext();
+    String paths = String.join(",", paths(request));
+    int least = minPartitions(request, context);
+    RDD<?> input = request.get("op").asText().equals("binary-files")
+        ? context.binaryFiles(paths, least)
+        : context.wholeTextFiles(paths, least).dependencies().head().rdd();
+    List<Partition> partitions = new ArrayList<>();
+    for (org.apache.spark.Partition p : input.partitions()) {
+      var split = (CombineFileSplit) ((NewHadoopPartition) p).serializableHadoopSplit().value();
+      List<Range> ranges = new ArrayList<>();
+      for (int i = 0; i < split.getNumPaths(); i++) {
+        ranges.add(new Range(split.getPath(i).toString(), split.getOffset(i), split.getLength(i)));
+      }
+      partitions.add(new Partition(ranges, CollectionConverters.asJava(input.preferredLocations(p))));
+    }
+    return partitions;
+  }
+
+  private static int minPartitions(JsonNode request, SparkContext context) {
+    return request.path("options").path("minPartitions").asInt(context.defaultMinPartitions());
+  }
+
   static List<Partition> ofFileSource(JsonNode request) {
-    RDD<?> rows = configure(request).read()
-        .option("recursiveFileLookup", request.path("recursive").asBoolean())
-        .text(paths(request))
-        .queryExecution().toRdd();
+    DataFrameReader reader = configure(request).read()
+        .format(request.path("source").asText("text"))
+        .schema("value string") // or Spark would read the files to find one
+        .option("recursiveFileLookup", request.path("recursive").asBoolean());
+    request.path("options").properties().forEach(option -> reader.option(option.getKey(), option.getValue().asText()));
+    RDD<?> rows = reader.load(paths(request)).queryExecution().toRdd();
     List<Partition> partitions = new ArrayList<>();
     for (org.apache.spark.Partition p : rows.partitions()) {
       FilePartition partition = (FilePartition) p;
