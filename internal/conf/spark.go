@@ -15,6 +15,9 @@ import (
 
 var propertyLine = textfile.Pattern(`^\s*([^\s#!=:][^\s=:]*)\s*[=:]?\s*(.*?)\s*$`)
 
+// Java drops the indent of a line that goes on from the one before.
+var continuation = textfile.Pattern(`\\\r?\n[ \t]*`)
+
 // SparkDefaults reads the spark-defaults.conf of this machine, which may be missing.
 func SparkDefaults() (*Conf, error) {
 	dir := os.Getenv("SPARK_CONF_DIR")
@@ -30,7 +33,7 @@ func SparkDefaults() (*Conf, error) {
 	}
 	defer func() { _ = file.Close() }()
 	text, err := io.ReadAll(io.LimitReader(textfile.NewReader(file), 16<<20))
-	joined := strings.NewReplacer("\\\r\n", "", "\\\n", "", `\:`, ":", `\=`, "=").Replace(string(text))
+	joined := strings.NewReplacer(`\:`, ":", `\=`, "=").Replace(continuation().ReplaceAllString(string(text), ""))
 	for _, line := range strings.FieldsFunc(joined, func(r rune) bool { return r == '\n' || r == '\r' }) {
 		if m := propertyLine().FindStringSubmatch(line); m != nil {
 			defaults.Set(m[1], m[2])

@@ -79,13 +79,16 @@ var sparkTask = textfile.Pattern(`(?i)(?:task\s+(\d{1,9})(?:\.\d+)?\s+in\s+stage
 func NamesStage(spec string) bool { return pasted(spec) != nil }
 
 // pasted returns the index, stage, attempt of the stage and TID in Spark's words for a task, or nil.
-func pasted(spec string) []string {
+// A job's error names the task twice, and only the second time with its TID.
+func pasted(spec string) (first []string) {
 	for _, m := range sparkTask().FindAllStringSubmatch(spec, -1) {
-		if m[1] != "" || m[4] != "" {
+		if m[4] != "" {
 			return m[1:]
+		} else if m[1] != "" && first == nil {
+			first = m[1:]
 		}
 	}
-	return nil
+	return first
 }
 
 // pastedTask finds a task by Spark's words. Their number is an index within one attempt of a stage,
@@ -100,7 +103,7 @@ func (r *Run) pastedTask(spec string) (*Stage, *Task, error) {
 		if stage != "" && s.ID != stage {
 			continue
 		}
-		if tid == "" && (strings.Trim(attempt, "0") != "" || s.State == Succeeded && len(s.Ran) < s.Count) {
+		if tid == "" && (strings.Trim(attempt, "0") != "" || s.Renumbered || s.State == Succeeded && len(s.Ran) < s.Count) {
 			return nil, nil, fmt.Errorf("stage %s ran only some of its partitions then, so give the TID too", stage)
 		}
 		for _, t := range s.Ran {

@@ -46,6 +46,9 @@ type Stage struct {
 	SharesProcess bool   // its tasks run one after another in the master, so starting one costs nothing
 
 	*Splits // nil if its tasks read only a shuffle
+
+	// Renumbered says that it ran only some partitions, so that the numbers in Spark's words are not those of its tasks.
+	Renumbered bool
 }
 
 // A Task is one part of a stage.

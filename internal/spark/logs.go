@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"splittool/format"
+	"splittool/internal/render"
 	"splittool/internal/run"
 	"splittool/internal/spark/inputs"
 	"splittool/internal/spark/tasklog"
@@ -33,11 +34,14 @@ func ReadLogs(given string, places []store.Place, opts run.Options) *run.Run {
 			byTID[tid] = append(byTID[tid], i)
 		}
 	}
-	tasks := map[int]map[int]*run.Task{}
+	tasks, unplaced := map[int]map[int]*run.Task{}, 0
 	for _, tid := range slices.Sorted(maps.Keys(logs.Attempts)) {
 		logged := logs.Attempts[tid]
 		index := logged.Partition
-		if index == run.Unknown {
+		if index == run.Unknown && logged.Rerun {
+			unplaced++
+			continue
+		} else if index == run.Unknown {
 			index = logged.Index
 		}
 		if tasks[logged.Stage] == nil {
@@ -46,9 +50,12 @@ func ReadLogs(given string, places []store.Place, opts run.Options) *run.Run {
 		t := cmp.Or(tasks[logged.Stage][index], &run.Task{Index: index, Input: run.Input{Size: run.Unknown}})
 		tasks[logged.Stage][index] = t
 		addLogged(t, tid, logs, byTID[tid])
-		if last := logs.GaveUp; last != nil && last.Stage == logged.Stage && last.Index == logged.Index {
+		if last := logs.GaveUp; last != nil && last.Stage == logged.Stage && last.Index == logged.Index && !logged.Rerun {
 			t.State, r.Error = run.Failed, cmp.Or(logged.Error, r.Error)
 		}
+	}
+	if unplaced > 0 {
+		r.Warn("left out %s of stages that ran again: only the driver's log gives their partitions", render.Count(unplaced, "attempt"))
 	}
 	for _, id := range slices.Sorted(maps.Keys(tasks)) {
 		r.Stages = append(r.Stages, loggedStage(id, tasks[id], byTID, opts))

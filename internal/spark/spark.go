@@ -62,6 +62,9 @@ func Read(files Files, opts run.Options) (*run.Run, error) {
 	for _, id := range slices.Sorted(maps.Keys(app.Stages)) {
 		stages[id] = stageOf(r, app.Stages[id], finder, opts)
 		for _, parent := range app.Stages[id].Parents {
+			if parent >= id {
+				continue // Spark numbers parents first, so this is damage, and could make a cycle
+			}
 			// A stage that was skipped has no events, and one of an earlier job wrote its output.
 			stages[id].Parents = append(stages[id].Parents, cmp.Or(stages[parent], newStage(parent)))
 		}
@@ -72,7 +75,7 @@ func Read(files Files, opts run.Options) (*run.Run, error) {
 
 // readLogs drops logs that are of another application, since theirs would be the wrong input.
 func readLogs(r *run.Run, app *eventlog.Application, places []store.Place) *tasklog.Logs {
-	logs := new(tasklog.Logs)
+	logs := &tasklog.Logs{AppAttempt: app.Attempt}
 	for _, place := range places {
 		if err := logs.Read(place, app.ID, app.User); err != nil {
 			r.Warn("%v", err)
@@ -99,8 +102,9 @@ func newStage(id int) *run.Stage {
 func stageOf(r *run.Run, from *eventlog.Stage, finder *inputs.Finder, opts run.Options) *run.Stage {
 	s := newStage(from.ID)
 	s.Name, s.Settings, s.Error = from.Name, r.Settings, from.Failure
-	if from.FinishMS > 0 {
-		s.State = map[bool]string{true: run.Succeeded, false: run.Failed}[from.Failure == ""]
+	s.State = from.State()
+	for _, launch := range from.Launched {
+		s.Renumbered = s.Renumbered || launch.Index != launch.Partition && from.RanOnce()
 	}
 	s.Ran = slices.SortedFunc(maps.Values(from.Tasks), func(a, b *run.Task) int { return a.Index - b.Index })
 	if from.RDDs != nil {

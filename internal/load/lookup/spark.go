@@ -110,6 +110,8 @@ func EventLogIn(dir store.Place) (*store.Place, error) {
 		return EventLogIn(dir.Join("eventlog"))
 	case found.names["eventlog"]:
 		return new(dir.Join("eventlog")), nil
+	case len(names) > 1 && lastAttempt(found, names) != "":
+		return new(dir.Join(lastAttempt(found, names))), nil
 	case len(names) > 1:
 		return nil, errors.New(dir.String() + " holds the event logs of several applications, such as " + names[0] + "; name one")
 	case len(names) == 1:
@@ -118,7 +120,19 @@ func EventLogIn(dir store.Place) (*store.Place, error) {
 	return nil, nil
 }
 
-var logName = textfile.Pattern(`^(?:application_\d+_\d+|app-\d{14}-\d+|local-\d{13}|spark-[0-9a-f]{32})(?:_\d+)?$`)
+// Only on YARN has an application several attempts, each with its log.
+var ofLog = textfile.Pattern(`application_\d+_\d+`)
+
+// lastAttempt returns the latest of some logs, or "" if they are not all of one application.
+func lastAttempt(dir listing, names []string) string {
+	id := ofLog().FindString(names[0])
+	if id == "" || slices.ContainsFunc(names, func(name string) bool { return ofLog().FindString(name) != id }) {
+		return ""
+	}
+	return latestOf(dir, id)
+}
+
+var logName = textfile.Pattern(`^(?:application_\d+_\d+|app-\d{14}-\d+|local-\d{13}|spark-(?:application-\d+|[0-9a-f]{32}))(?:_\d+)?$`)
 
 // HasHistory reports whether a directory has a job's history in it or just below it.
 func HasHistory(dir store.Place) bool {

@@ -4,16 +4,19 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"splittool/internal/conf"
 	"splittool/internal/plan"
 	"splittool/internal/run"
+	"splittool/internal/textfile"
 )
 
 // An Application is what a log says of the stages that ran, and of their tasks.
 type Application struct {
 	ID, Name, User string
+	Attempt        int // of the application on YARN, or 0
 	Version, Scala string
 	StartMS, EndMS int64
 	Failure        string     // of the first job that failed by itself, or of the driver
@@ -120,6 +123,7 @@ func (a *Application) intern(text string) string {
 
 func (a *Application) start(e *event) error {
 	a.ID, a.Name, a.User, a.StartMS = e.AppID, e.App, e.User, e.Timestamp
+	a.Attempt, _ = strconv.Atoi(e.AppAttempt)
 	return nil
 }
 
@@ -156,12 +160,25 @@ func (a *Application) executorChanged(e *event) error {
 
 // jobEnd passes over a job that was cancelled, as adaptive plans do with those that they no longer need.
 func (a *Application) jobEnd(e *event) error {
-	message := e.Outcome.Exception.Message
-	first, _, _ := strings.Cut(message, "\n")
-	if cancelled := strings.Contains(first, " cancelled") && !strings.Contains(first, "stage failure"); !cancelled {
+	if message := e.Outcome.Exception.Message; !cancelled().MatchString(message) {
 		a.Failure = cmp.Or(a.Failure, message)
 	}
 	return nil
+}
+
+var cancelled = textfile.Pattern(`^(?:\[\w+\] )?(?:Job|Stage)(?: \d+)? cancelled`)
+
+// State is how the stage ended, or "" if it has not.
+func (s *Stage) State() string {
+	switch {
+	case s.FinishMS <= 0:
+		return ""
+	case s.Failure == "":
+		return run.Succeeded
+	case cancelled().MatchString(s.Failure):
+		return run.Killed
+	}
+	return run.Failed
 }
 
 func (a *Application) stage(id int) *Stage {
@@ -210,3 +227,6 @@ func aboutFiles(settings map[string]string) map[string]string {
 	}
 	return kept
 }
+
+// RanOnce reports whether the stage had a single attempt.
+func (s *Stage) RanOnce() bool { return s.attempt <= 0 }

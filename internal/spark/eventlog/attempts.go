@@ -65,7 +65,9 @@ func (a *Application) launch(s *Stage, e *event) *run.Attempt {
 		partition = *e.Task.Partition
 	case ranAll: // there is a task for each partition, in order
 	case e.Attempt > 0 && len(s.Tasks) > 0:
-		a.unplaced++
+		if e.Type == "SparkListenerTaskStart" { // its end comes here too
+			a.unplaced++
+		}
 		return nil
 	default:
 		s.ByIndex = true

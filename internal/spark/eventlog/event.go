@@ -8,13 +8,14 @@ import (
 
 // An event holds the members that are needed, of all the types that are needed.
 type event struct {
-	Type      string `json:"Event"`
-	Version   string `json:"Spark Version"`
-	App       string `json:"App Name"`
-	AppID     string `json:"App ID"`
-	User      string `json:"User"`
-	Timestamp int64  `json:"Timestamp"`
-	ExitCode  int    `json:"ExitCode"` // since Spark 4
+	Type       string `json:"Event"`
+	Version    string `json:"Spark Version"`
+	App        string `json:"App Name"`
+	AppID      string `json:"App ID"`
+	AppAttempt string `json:"App Attempt ID"` // only where the driver runs on YARN
+	User       string `json:"User"`
+	Timestamp  int64  `json:"Timestamp"`
+	ExitCode   int    `json:"ExitCode"` // since Spark 4
 
 	JVM              map[string]string `json:"JVM Information"`
 	HadoopProperties map[string]string `json:"Hadoop Properties"` // since Spark 3

@@ -6,6 +6,8 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"io/fs"
+	"slices"
 	"strings"
 
 	"splittool/internal/spark/decode"
@@ -34,7 +36,15 @@ type containers struct{ *Logs }
 
 func (containers) Wants(name string) bool { return isLogName(name) }
 
-func (c containers) Visit(_, _ string, log io.Reader) error { return c.Scan(log) }
+var attemptOf = textfile.Pattern(`container_(?:e\d+_)?\d+_\d+_(\d+)_\d+`)
+
+// Visit keeps to one attempt of the application, as each numbers its tasks from 0.
+func (c containers) Visit(container, _ string, log io.Reader) error {
+	if m := attemptOf().FindStringSubmatch(container); m != nil && c.AppAttempt > 0 && number([]byte(m[1])) != c.AppAttempt {
+		return nil
+	}
+	return c.Scan(log)
+}
 
 func isLogName(name string) bool {
 	return strings.HasPrefix(name, "stderr") || strings.HasPrefix(name, "stdout") || strings.Contains(name, ".log")
@@ -50,6 +60,11 @@ func (l *Logs) readPlain(place store.Place, application string, depth int) (err 
 		return l.readFile(place)
 	}
 	entries, err := place.ReadDir()
+	if application == "" {
+		var several error
+		application, several = latestIn(place, entries)
+		err = cmp.Or(err, several)
+	}
 	for _, entry := range entries {
 		name := entry.Name()
 		ofAnother := appID().FindString(name) == name && application != "" && name != application
@@ -59,6 +74,21 @@ func (l *Logs) readPlain(place store.Place, application string, depth int) (err 
 		}
 	}
 	return err
+}
+
+// latestIn returns the last application of a worker, with an error if there are others: their tasks have the same names.
+func latestIn(place store.Place, entries []fs.DirEntry) (string, error) {
+	var names []string
+	for _, entry := range entries {
+		if name := entry.Name(); appID().FindString(name) == name {
+			names = append(names, name)
+		}
+	}
+	if len(names) < 2 {
+		return "", nil
+	}
+	latest := slices.Max(names)
+	return latest, fmt.Errorf("%s holds the logs of %d applications; only those of %s were read", place, len(names), latest)
 }
 
 func (l *Logs) readFile(place store.Place) error {

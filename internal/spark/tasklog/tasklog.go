@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"splittool/format"
 	"splittool/internal/run"
@@ -21,6 +22,7 @@ import (
 // Logs are what some logs of one application say.
 type Logs struct {
 	Application string           // its id, if a log gives it
+	AppAttempt  int              // if set, the containers of the application's other attempts are passed over
 	Attempts    map[int]*Attempt // by TID
 	Sightings   []Sighting       // in the order of each log
 	GaveUp      *Attempt         // the stage and index of the first task that made its job fail
@@ -31,7 +33,8 @@ type Logs struct {
 // An Attempt is one try at a task.
 type Attempt struct {
 	Stage, Index int
-	Partition    int // run.Unknown without the driver's log
+	Partition    int  // run.Unknown without the driver's log
+	Rerun        bool // of a later attempt of its stage, in which the index is not the partition
 	State, Error string
 	Host         string
 	Whole        bool // one log has both its start and its end, and so all that it logged
@@ -59,7 +62,13 @@ var (
 	anyTID   = textfile.Pattern(`\(TID (\d{1,9})\)|worker for task (\d{1,9})\]`)
 	aborting = textfile.Pattern(`Task (\d{1,9}) in stage (\d{1,9})\.0 failed \d+ times; aborting job`)
 	appID    = textfile.Pattern(`\b(?:application_\d+_\d+|app-\d{14}-\d+|local-\d{13}|spark-[0-9a-f]{32})\b`)
-	dated    = textfile.Pattern(`^\W?(?:\d\d/\d\d/\d\d|\d{4}-\d\d-\d\d)|^\W?(?:TRACE|DEBUG|INFO|WARN|ERROR)\b`)
+
+	// The start of a message, which ends the trace before it. A database's error may say ERROR anywhere.
+	newMessage = textfile.Pattern(`^\W?(?:\d\d/\d\d/\d\d|\d{4}-\d\d-\d\d|(?:TRACE|DEBUG|INFO|WARN|ERROR)\b)|` +
+		`^\S.*(?:\b(?:DEBUG|INFO|WARN)\b|Exception in task )`)
+
+	// What kubectl logs puts before every line with --prefix and --timestamps, also before those of a trace.
+	podPrefix = textfile.Pattern(`^(?:\[pod/\S+\] )?(?:\d{4}-\d\d-\d\dT[\d:]{8}\.\d{9}(?:Z|[+-][\d:]{5}) )?`)
 )
 
 // taskEvents are the words before a task's name, with what they say of it.
@@ -104,11 +113,14 @@ func (l *Logs) Scan(log io.Reader) error {
 }
 
 func (s *scanner) addLine(line []byte) {
+	if bytes.HasPrefix(line, []byte("[pod/")) || len(line) > 30 && line[10] == 'T' {
+		line = line[len(podPrefix().Find(line)):]
+	}
 	if at := bytes.Index(line[:min(len(line), 64)], []byte(`{"ts":`)); at >= 0 {
 		s.addStructured(line[at:])
 		return
 	}
-	if s.failing != nil && !dated().Match(line[:min(len(line), 24)]) {
+	if s.failing != nil && !newMessage().Match(line[:min(len(line), 200)]) {
 		if len(s.trace) < maxError {
 			s.trace = append(append(s.trace, line...), '\n')
 		}
@@ -129,7 +141,7 @@ func (s *scanner) addStructured(line []byte) {
 			Message string `json:"msg"`
 		} `json:"exception"`
 	}
-	if json.Unmarshal(line, &entry) != nil {
+	if json.Unmarshal(line, &entry, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)) != nil {
 		return
 	}
 	s.add([]byte(entry.Message), []byte(entry.Context.Task))
@@ -202,7 +214,8 @@ func (s *scanner) addTaskEvent(line, head []byte) {
 			s.Attempts[tid], s.kept = &Attempt{Stage: number(m[2]), Index: number(m[1]), Partition: run.Unknown}, s.kept+128
 		}
 		a := s.Attempts[tid]
-		if len(m[5]) > 0 {
+		a.Rerun = !bytes.Contains(m[0], []byte(".0 (TID "))
+		if len(m[5]) > 0 && kind.state == "" { // an error may speak of any partition
 			a.Partition, a.Host = number(m[5]), string(m[4])
 		}
 		// In local mode the driver's lines are in the same log. It says "Finished" later than the executor does.
@@ -212,7 +225,7 @@ func (s *scanner) addTaskEvent(line, head []byte) {
 			s.running, a.Whole = slices.Delete(s.running, at, at+1), s.hasStart
 		}
 		state := kind.state
-		if _, reason, _ := bytes.Cut(rest[len(m[0]):], []byte(": ")); bytes.HasPrefix(reason, []byte("TaskKilled")) {
+		if _, reason, _ := bytes.Cut(rest, []byte("): ")); bytes.HasPrefix(reason, []byte("TaskKilled")) {
 			state = run.Killed
 		} else if state == run.Failed {
 			s.failing, s.trace = a, append(append(s.trace, reason...), '\n')
