@@ -72,3 +72,16 @@ func TestLogsAloneKeepTasksApart(t *testing.T) {
 	says(t, "only those of app-20260102030405-0001 were read", "history",
 		tree(t, "app-20260102030405-0000/0/stderr", first, "app-20260102030405-0001/0/stderr", first))
 }
+
+func TestNoCommandShowsThePasswordInAName(t *testing.T) {
+	const url = "jdbc:postgresql://db/x?password=hunter2 "
+	log := strings.NewReplacer(`Name":"parquet-udf`, `Name":"`+url, `"Stage Name":"`, `"Stage Name":"`+url,
+		"invalid literal", url).Replace(string(events(t, "parquet-udf")))
+	dir := tree(t, "eventlog", log)
+	for _, command := range []string{"history", "stats", "dump", "report"} {
+		var out bytes.Buffer
+		if status := cli.Run(t.Context(), []string{command, dir}, nil, &out, &out); status != 0 || strings.Contains(out.String(), "hunter2") {
+			t.Errorf("%s gives status %d:\n%.500s", command, status, &out)
+		}
+	}
+}

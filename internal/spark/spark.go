@@ -19,6 +19,7 @@ import (
 	"splittool/internal/plan"
 	"splittool/internal/render"
 	"splittool/internal/run"
+	"splittool/internal/secret"
 	"splittool/internal/spark/eventlog"
 	"splittool/internal/spark/inputs"
 	"splittool/internal/spark/tasklog"
@@ -137,7 +138,7 @@ func addSplits(r *run.Run, s *run.Stage, found *inputs.Stage, opts run.Options) 
 		return found.Input(index, nil)
 	}
 	s.Settings = cmp.Or(found.Sources[0].Settings, found.Settings)
-	s.Splits = &run.Splits{Title: fmt.Sprintf("%s, stage %s: %s", r.ID, s.ID, s.Name)}
+	s.Splits = &run.Splits{Title: secret.Hide(fmt.Sprintf("%s, stage %s: %s", r.ID, s.ID, s.Name))}
 	s.Read = func(_ run.How, use func(format.Source) error) ([]run.Remark, error) {
 		if s.Count > len(s.Ran)+mostUnseen {
 			return nil, fmt.Errorf("stage %s counts %d partitions, but only %d ran", s.ID, s.Count, len(s.Ran))
