@@ -225,7 +225,7 @@ func (s *scanner) addTaskEvent(line, head []byte) {
 			s.running, a.Whole = slices.Delete(s.running, at, at+1), s.hasStart
 		}
 		state := kind.state
-		if _, reason, _ := bytes.Cut(rest, []byte("): ")); bytes.HasPrefix(reason, []byte("TaskKilled")) {
+		if _, reason, _ := bytes.Cut(rest, []byte(": ")); bytes.HasPrefix(reason, []byte("TaskKilled")) {
 			state = run.Killed
 		} else if state == run.Failed {
 			s.failing, s.trace = a, append(append(s.trace, reason...), '\n')

@@ -29,7 +29,7 @@ func TestATraceEndsAtTheNextMessage(t *testing.T) {
 
 func TestAnErrorDoesNotGiveThePartition(t *testing.T) {
 	const reason = "java.io.IOException: no leader for topic a, partition 7"
-	for _, where := range []string{", e1, executor 1)", ") (e1 executor 1)"} {
+	for _, where := range []string{", e1, executor 1)", ") (e1 executor 1)", ") on e1, executor 1"} {
 		a := scan(t, "26/01/02 03:04:05 ",
 			"INFO TaskSetManager: Starting task 0.0 in stage 1.0 (TID 4, e1, executor 1, partition 2, ANY, 7 bytes)",
 			"WARN TaskSetManager: Lost task 0.0 in stage 1.0 (TID 4"+where+": "+reason).Attempts[4]
