@@ -30,6 +30,7 @@ var makers = map[string]func(path string, size int) error{
 	"tree":     makeTree,
 	"text":     makeText,
 	"history":  makeHistory,
+	"events":   makeEventLog,
 	"logs":     makeLogs,
 }
 

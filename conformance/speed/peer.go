@@ -33,6 +33,9 @@ func java(flags []string, class string, args ...string) []string {
 	if strings.HasPrefix(class, "splittool.yarn.") {
 		classPath = fmt.Sprintf("%[1]s/yarn.jar:%[1]s/../yarn/target/lib/hadoop/*", *target)
 	}
+	if strings.HasPrefix(class, "splittool.spark.") {
+		classPath = fmt.Sprintf("%[1]s/spark.jar:%[1]s/../yarn/spark/target/lib/*", *target)
+	}
 	always := []string{"java", "-Xlog:disable", "-XX:-UsePerfData", "-XX:MaxRAMPercentage=60"}
 	return slices.Concat(always, flags, []string{"-cp", classPath, class}, args)
 }

@@ -76,6 +76,11 @@ var suites = []suite{
 		peer: &peer{name: "`JobHistoryParser`", class: "splittool.yarn.Peer", args: "$history/" + historyFile},
 		rows: []row{{id: "history", label: "`history`", args: "history $history", goal: goal{timesPeer: 5, mib: 300}}},
 	},
+	{
+		size: 100_000, unit: "task",
+		peer: &peer{name: "`ReplayListenerBus`", class: "splittool.spark.Peer", args: "$events $size"},
+		rows: []row{{id: "spark", label: "`history` of Spark", args: "history $events", goal: goal{mib: 150}}},
+	},
 	{size: 1_000_000_000, unit: "byte", rows: []row{
 		{id: "logs", label: "`history --logs`", args: "history $logs --logs $logs/yarn.log"},
 	}},
