@@ -102,7 +102,7 @@ func checkPlace(t *testing.T, place store.Place, job *jhist.History) {
 			}
 			failed := strings.Contains(log.Error, "NumberFormatException")
 			if !slices.Equal(hadoop.ParseRanges(log.Split), []format.Range{split}) || failed != (i == badMap) {
-				t.Errorf("%s: %s logged %q", place, attempt.ID, log)
+				t.Errorf("%s: %s logged %+v", place, attempt.ID, log)
 			}
 		}
 	}
