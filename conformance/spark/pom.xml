@@ -12,13 +12,26 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <spark.release>4.1.2</spark.release>
+    <scala.release>2.13</scala.release>
   </properties>
+
+  <profiles>
+    <profile>
+      <!-- Only its jars are used. Scala 2.12 keeps a table's directories in another order than 2.13. -->
+      <id>spark-3</id>
+      <properties>
+        <spark.release>3.5.6</spark.release>
+        <scala.release>2.12</scala.release>
+      </properties>
+    </profile>
+  </profiles>
 
   <dependencies>
     <dependency>
       <groupId>org.apache.spark</groupId>
-      <artifactId>spark-sql_2.13</artifactId>
-      <version>4.1.2</version>
+      <artifactId>spark-sql_${scala.release}</artifactId>
+      <version>${spark.release}</version>
     </dependency>
   </dependencies>
 
