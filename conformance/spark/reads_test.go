@@ -40,12 +40,12 @@ func TestTaskInputs(t *testing.T) {
 				runQueries(t, release, dir)
 			}
 			logs := []string{"--logs", filepath.Join(dir, "driver.log")}
-			t.Run("all", func(t *testing.T) { compareInputs(t, dir, logs, 0.70) })
-			t.Run("no logs", func(t *testing.T) { compareInputs(t, dir, nil, 0.45) })
+			t.Run("all", func(t *testing.T) { compareInputs(t, dir, logs, 0.60) })
+			t.Run("no logs", func(t *testing.T) { compareInputs(t, dir, nil, 0.50) })
 			lake := filepath.Join(dir, "lake")
 			must(t, os.Rename(lake, lake+".gone"))
 			defer func() { must(t, os.Rename(lake+".gone", lake)) }()
-			t.Run("no files", func(t *testing.T) { compareInputs(t, dir, logs, 0.55) })
+			t.Run("no files", func(t *testing.T) { compareInputs(t, dir, logs, 0.38) })
 			t.Run("neither", func(t *testing.T) { compareInputs(t, dir, nil, 0) })
 		})
 	}

@@ -48,7 +48,7 @@ public final class Truth implements SparkPlugin {
   }
 
   private static void follow(RDD<?> rdd, int index, List<Range> ranges) {
-    Partition partition = rdd.partitions()[index];
+    Partition partition = rdd.dependencies().isEmpty() ? rdd.partitions()[index] : null; // a child shares its parent's
     if (partition instanceof DataSourceRDDPartition v2) {
       partition = (Partition) v2.inputPartitions().head();
     }
