@@ -41,6 +41,20 @@ type piece struct {
 func FilePartitions(
 	files []hadoop.FileStatus, config *conf.Conf, splittable func(path string) bool,
 ) (partitions []Partition, rule string, err error) {
+	return filePartitions(files, config, splittable, func(string) string { return "" })
+}
+
+// PartitionsByDirectory is [FilePartitions] for a partitioned table in a source of version 2, which sorts the pieces of
+// each directory apart. The files of a directory must lie together.
+func PartitionsByDirectory(
+	files []hadoop.FileStatus, config *conf.Conf, splittable func(path string) bool,
+) (partitions []Partition, rule string, err error) {
+	return filePartitions(files, config, splittable, hadoop.Dir)
+}
+
+func filePartitions(
+	files []hadoop.FileStatus, config *conf.Conf, splittable func(path string) bool, groupOf func(path string) string,
+) (partitions []Partition, rule string, err error) {
 	s, err := readSettings(config)
 	if err != nil {
 		return nil, "", err
@@ -53,7 +67,12 @@ func FilePartitions(
 	if err != nil {
 		return nil, "", err
 	}
-	slices.SortStableFunc(pieces, func(a, b piece) int { return cmp.Compare(b.length, a.length) })
+	for start, end := 0, 1; end <= len(pieces); end++ {
+		if end == len(pieces) || groupOf(pieces[end].file.Path) != groupOf(pieces[start].file.Path) {
+			slices.SortStableFunc(pieces[start:end], func(a, b piece) int { return cmp.Compare(b.length, a.length) })
+			start = end
+		}
+	}
 
 	ends := p.pack(pieces, p.splitSize)
 	if s.maxPartitions > 0 && int64(len(ends)) > s.maxPartitions {

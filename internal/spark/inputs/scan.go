@@ -91,15 +91,24 @@ func hasTotals(src *Source, files []hadoop.FileStatus, mayLackEmpty bool) bool {
 // pack tries each way in which the scan may have been planned. A partition is known if all that fit agree on it.
 func (s *Stage) pack(src *Source, files []hadoop.FileStatus, place location, clues []clue) (why error) {
 	files, ordered := s.inSparksOrder(files, place)
+	byDirectory, packer := sortsByDirectory(src, files), sparkrule.FilePartitions
+	if byDirectory && !ordered {
+		return errors.New("its partitions go by the order of its directories, which is not known")
+	} else if byDirectory {
+		packer = sparkrule.PartitionsByDirectory
+	}
 	var tried [][]Partition
 	for _, way := range s.ways(src) {
-		packed, text, err := sparkrule.FilePartitions(files, way.Settings, way.canSplit)
+		packed, text, err := packer(files, way.Settings, way.canSplit)
 		partitions := make([]Partition, len(packed))
 		for i, p := range packed {
 			partitions[i] = Partition{p.Inputs, p.Hosts}
 		}
 		if err == nil && len(packed) != src.RDD.Partitions {
 			err = fmt.Errorf("its files give %s, and it had %s", render.Count(len(packed), "partition"), render.Number(src.RDD.Partitions))
+		}
+		if err == nil && byDirectory { // another order would give other lengths, so pin cannot mend it
+			err = refuted(partitions, clues)
 		}
 		if err != nil || slices.ContainsFunc(tried, func(other []Partition) bool { return samePartitions(other, partitions) }) {
 			why = cmp.Or(why, err)
@@ -125,6 +134,13 @@ func (s *Stage) pack(src *Source, files []hadoop.FileStatus, place location, clu
 		return errors.New("more than one way to pack its files fits all that is known")
 	}
 	return nil
+}
+
+// sortsByDirectory reports whether a source is of version 2, and may have taken its files for a partitioned table.
+func sortsByDirectory(src *Source, files []hadoop.FileStatus) bool {
+	return strings.HasPrefix(src.Scan.Node, "BatchScan") && slices.ContainsFunc(files, func(file hadoop.FileStatus) bool {
+		return hadoop.Dir(file.Path) != hadoop.Dir(files[0].Path) && len(columnsOf(file.Path)) > 0
+	})
 }
 
 func samePartitions(a, b []Partition) bool {
