@@ -17,6 +17,7 @@ import (
 
 var (
 	rounds   = flag.Int("spark-rounds", 2, "how often each shape of query is run")
+	releases = flag.String("spark-releases", "spark-4", "that TestTaskInputs runs: spark-4, spark-3 or both, with a comma")
 	keptRuns = flag.String("spark-keep", "", "keep the applications of TestTaskInputs in this directory, and use those that are there")
 )
 
@@ -33,7 +34,7 @@ func (r reading) name() string { return fmt.Sprintf("task %d in stage %s", r.Ind
 
 // TestTaskInputs holds what history says that each task read against the driver's own partitions.
 func TestTaskInputs(t *testing.T) {
-	for _, release := range []string{"spark-4", "spark-3"} {
+	for _, release := range strings.Split(*releases, ",") {
 		t.Run(release, func(t *testing.T) {
 			dir := filepath.Join(cmp.Or(*keptRuns, t.TempDir()), fmt.Sprint(release, "-", *seed))
 			if _, err := os.Stat(filepath.Join(dir, "truth.json")); err != nil {
