@@ -41,6 +41,8 @@ func TestCluster(t *testing.T) {
 		})
 	})
 
+	t.Run("spark", c.findBadSale)
+
 	t.Run("uber", func(t *testing.T) {
 		c.do(t, "node-setting", logCompression, "gz")
 		id := c.runFailing(t, uber, uberBytes)

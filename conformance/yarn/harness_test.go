@@ -48,6 +48,7 @@ func buildAndIsolate() error {
 	for _, args := range [][]string{
 		{"go", "build", "-o", tools, "splittool"},
 		{"mvn", "-B", "-q", "compile"},
+		{"mvn", "-B", "-q", "-f", "spark", "compile"},
 		{"mvn", "-B", "-q", "-f", "../../replay", "package"},
 	} {
 		if out, err := exec.Command(args[0], args[1:]...).CombinedOutput(); err != nil {

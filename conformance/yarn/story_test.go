@@ -17,8 +17,8 @@ import (
 // A historyAnswer is what history --json prints.
 type historyAnswer struct {
 	Causes []struct {
-		Code, Command string
-		Tasks         []int
+		Code, Command, Stage string
+		Tasks                []int
 	}
 	Tasks []struct {
 		Type, Task, Source string

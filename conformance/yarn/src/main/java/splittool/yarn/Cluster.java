@@ -76,6 +76,7 @@ public final class Cluster {
       case "dfs" -> runTool(new FsShell(), args);
       case "node-setting" -> node.getConfig().set(args[0], args[1]); // for the next job
       case "save-logs" -> saveLogs(args[0], args[1]);
+      case "wait-logs" -> awaitLogs(ApplicationId.fromString(args[0]));
       case "kill" -> jobs.get(args[0]).killJob();
       case "submit" -> {
         return submit(args);
@@ -103,10 +104,13 @@ public final class Cluster {
   private String await(Job job) throws Exception {
     until("the end of the job", job::isComplete);
     String state = job.getJobState().toString();
-    ApplicationId id = TypeConverter.toYarn(job.getJobID()).getAppId();
+    awaitLogs(TypeConverter.toYarn(job.getJobID()).getAppId());
+    return state;
+  }
+
+  private void awaitLogs(ApplicationId id) throws Exception {
     until("the logs", () -> resources.getRMContext().getRMApps().get(id).getLogAggregationStatusForAppReport()
         == LogAggregationStatus.SUCCEEDED);
-    return state;
   }
 
   private static void until(String what, Callable<Boolean> done) throws Exception {
