@@ -3,6 +3,8 @@
 package conformance
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -26,7 +28,15 @@ func TestAPIMismatchIsQuoted(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			job, _, _ := stageWordCount(t, java, c.api, map[string]string{"a": "a"})
+			// convert would refuse to write these beside the job.xml that they do not fit.
+			aside := filepath.Join(t.TempDir(), "job.xml")
+			if err := os.Rename(filepath.Join(job, "job.xml"), aside); err != nil {
+				t.Fatal(err)
+			}
 			convertTo(t, job, document{[]row{c.split}}, "--overwrite")
+			if err := os.Rename(aside, filepath.Join(job, "job.xml")); err != nil {
+				t.Fatal(err)
+			}
 			findings := check(t, job)
 			i := slices.IndexFunc(findings, func(f finding) bool { return f.Code == "api-mismatch" })
 			if i < 0 {

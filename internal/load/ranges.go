@@ -58,7 +58,7 @@ func rangesIn(operands []string) (ranges []format.Range) {
 
 // OtherFile returns the whole of the one file that the input is, if that is of no known kind.
 func (in *Input) OtherFile() (whole format.Range, is bool) {
-	if in.job == nil || in.job.OtherFile() == nil || !in.hasSplits() {
+	if in.job == nil || in.job.OtherFile() == nil || !in.hasSplits() || in.isOfSpark(in.job.OtherFile()) {
 		return whole, false
 	}
 	return format.Range{Path: in.Name(), Length: in.job.OtherFile().Size()}, true

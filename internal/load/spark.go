@@ -111,6 +111,10 @@ func startsAsEventLog(name string, head []byte) bool {
 	return eventlog.MayBe(start) || isCut && len(start) == 0 && !strings.HasSuffix(path.Base(name), ".gz")
 }
 
+func (in *Input) isOfSpark(file *staging.File) bool {
+	return startsAsEventLog(file.Name, file.Head) || tasklog.MayBe(file.Head)
+}
+
 // logsBeside returns the logs in a folder that collects all of an application.
 func (in *Input) logsBeside() (places []store.Place) {
 	for _, name := range []string{"logs", "driver.log"} {

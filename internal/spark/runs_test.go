@@ -180,3 +180,12 @@ func events(t *testing.T, name string) []byte {
 	}
 	return text
 }
+
+func TestAnApplicationThatWasStoppedDidNotSucceed(t *testing.T) {
+	log := bytes.Replace(events(t, "rdd-retry"), []byte(`{"Result":"JobSucceeded"}`),
+		[]byte(`{"Result":"JobFailed","Exception":{"Message":"Job 0 cancelled because SparkContext was shut down"}}`), 1)
+	var out bytes.Buffer
+	if cli.Run(t.Context(), []string{"history", "-"}, bytes.NewReader(log), &out, &out); !strings.Contains(out.String(), "It was killed") {
+		t.Error(out.String())
+	}
+}

@@ -52,8 +52,14 @@ func Read(files Files, opts run.Options) (*run.Run, error) {
 		Settings: app.Settings, Started: true, Error: app.Failure, SubmitMS: app.StartMS, FinishMS: app.EndMS,
 		MasterStarts: []int64{app.StartMS}, Damage: damage, Words: opts.Words,
 	}
-	if app.EndMS > 0 {
-		r.State = map[bool]string{true: run.Succeeded, false: run.Failed}[app.Failure == ""]
+	switch {
+	case app.EndMS == 0:
+	case app.Failure != "":
+		r.State = run.Failed
+	case app.Stopped:
+		r.State = run.Killed
+	default:
+		r.State = run.Succeeded
 	}
 	for _, warning := range app.Warnings {
 		r.Warn("%s: %s", files.Given, warning)

@@ -20,6 +20,7 @@ type Application struct {
 	Version, Scala string
 	StartMS, EndMS int64
 	Failure        string     // of the first job that failed by itself, or of the driver
+	Stopped        bool       // while a job was running
 	Settings       *conf.Conf // Hadoop's, with Spark's on top
 	Cores          []Cores    // each time that the executors changed
 	Stages         map[int]*Stage
@@ -162,6 +163,8 @@ func (a *Application) executorChanged(e *event) error {
 func (a *Application) jobEnd(e *event) error {
 	if message := e.Outcome.Exception.Message; !cancelled().MatchString(message) {
 		a.Failure = cmp.Or(a.Failure, message)
+	} else if strings.Contains(message, "SparkContext was shut down") {
+		a.Stopped = true
 	}
 	return nil
 }
