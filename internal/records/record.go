@@ -19,7 +19,7 @@ import (
 // MaxRecord is the most bytes in a line, a key, a value or a block of a SequenceFile, after decompression.
 const MaxRecord = 256 << 20
 
-// A Format is one of Hadoop's input formats.
+// A Format is a way in which a file holds records.
 type Format int
 
 // The formats that Read knows.
@@ -29,6 +29,9 @@ const (
 	NLine
 	FixedLength
 	SequenceFile
+	Parquet
+	ORC
+	Avro
 )
 
 // Options say how a job reads its input.
@@ -43,11 +46,14 @@ type Options struct {
 
 	// RawBytes gives a BytesWritable as its bytes and not as hex, as Streaming does.
 	RawBytes bool
+
+	Columns  []string // of a format of rows; nil for all
+	Numbered bool     // its rows need their numbers, even if that takes more reading
 }
 
 // A Record is one call of a mapper. It is valid until the next record is read.
 type Record struct {
-	Offset     int64 // docs/records.md says what it means in a compressed file
+	Offset     int64 // docs/records.md says what it means in a compressed file, and for a row
 	Key, Value []byte
 	HasKey     bool // false for a format whose key is the offset
 }
@@ -75,6 +81,9 @@ func Read(file io.ReaderAt, size int64, r format.Range, opts Options, emit func(
 	s, err := newSplit(file, size, r)
 	if err != nil {
 		return err
+	}
+	if opts.Format.HasRows() {
+		return s.readRows(opts, emit)
 	}
 	set, err := readSettings(opts)
 	if err != nil {

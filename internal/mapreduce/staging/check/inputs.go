@@ -11,7 +11,7 @@ import (
 	"splittool/internal/figures"
 	"splittool/internal/hadoop"
 	"splittool/internal/mapreduce/distcp"
-	"splittool/internal/mapreduce/staging"
+	"splittool/internal/parallel"
 	"splittool/internal/render"
 	"splittool/internal/rule"
 	"splittool/internal/run"
@@ -68,7 +68,7 @@ func (c *checker) checkInputs() error {
 	const parallelCalls = 16
 	var faults inputFaults
 	compare := func(_ int, now input) error { return c.compareInput(now, &faults) }
-	if err := staging.InOrder(inputs, parallelCalls, c.stat, compare); err != nil {
+	if err := parallel.InOrder(inputs, parallelCalls, c.stat, compare); err != nil {
 		return err
 	}
 	if faults.notChosen == nil {

@@ -11,7 +11,7 @@ import (
 
 	"splittool/format"
 	"splittool/internal/conf"
-	"splittool/internal/mapreduce/staging"
+	"splittool/internal/parallel"
 	"splittool/internal/run"
 	"splittool/internal/store"
 	"splittool/internal/yarn"
@@ -75,7 +75,7 @@ func (s *Survey) find(root store.Place) (searchResult, error) {
 		return searchResult{}, err
 	}
 	slices.SortStableFunc(entries, byID)
-	err = staging.InOrder(entries, s.Parallel, func(entry fs.DirEntry) (searchResult, error) {
+	err = parallel.InOrder(entries, s.Parallel, func(entry fs.DirEntry) (searchResult, error) {
 		dir := root.Join(entry.Name())
 		info, err := describe(dir, entry)
 		var found searchResult

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"splittool/format"
-	"splittool/internal/mapreduce/staging"
+	"splittool/internal/parallel"
 	"splittool/internal/run"
 	"splittool/internal/secret"
 	"splittool/internal/store"
@@ -76,7 +76,7 @@ func (s *Survey) Run(root store.Place, visit func(Row) error) (Summary, error) {
 	if err != nil {
 		return sum, err
 	}
-	err = staging.InOrder(found.jobs, s.Parallel, func(job candidate) (Row, error) {
+	err = parallel.InOrder(found.jobs, s.Parallel, func(job candidate) (Row, error) {
 		row, err := s.inspect(job)
 		if row.problem = err; errors.Is(err, store.ErrUnavailable) {
 			return row, err

@@ -1,15 +1,16 @@
-package staging
+// Package parallel does work on several cores, and keeps its order.
+package parallel
 
-// InOrder calls work on up to parallel items at a time, and use on the results in the items' order.
+// InOrder calls work on up to workers items at a time, and use on the results in the items' order.
 // It stops at the first error, without waiting for the work that is under way.
-func InOrder[T, R any](items []T, parallel int, work func(T) (R, error), use func(int, R) error) error {
+func InOrder[T, R any](items []T, workers int, work func(T) (R, error), use func(int, R) error) error {
 	type result struct {
 		value R
 		err   error
 	}
 	// Work may run this far ahead, so that one large job does not idle the others.
-	queue := make(chan chan result, 16*parallel)
-	slots := make(chan struct{}, parallel)
+	queue := make(chan chan result, 16*workers)
+	slots := make(chan struct{}, workers)
 	stop := make(chan struct{})
 	defer close(stop)
 	go func() {
