@@ -96,8 +96,10 @@ func TestValuesByTheSpecification(t *testing.T) {
 			`{"value":"1969-12-31T23:59:59.999999999Z"}`},
 		{`{"type":"fixed","name":"U","size":16,"logicalType":"uuid"}`, "0123456789abcdef", "string",
 			`{"value":"30313233-3435-3637-3839-616263646566"}`},
-		{`{"type":"fixed","name":"D","size":12,"logicalType":"duration"}`, "\x01\x00\x00\x00\x02\x00\x00\x00\x03\x00\x00\x00",
-			"struct<months:bigint,days:bigint,milliseconds:bigint>", `{"value":{"months":1,"days":2,"milliseconds":3}}`},
+		{`{"type":"fixed","name":"D","size":12,"logicalType":"duration"}`,
+			"\x01\x00\x00\x00\x02\x00\x00\x00\x03\x00\x00\x00",
+			"struct<months:bigint,days:bigint,milliseconds:bigint>",
+			`{"value":{"months":1,"days":2,"milliseconds":3}}`},
 		{`["null","long","int"]`, "\x04\x02", "bigint", `{"value":1}`},
 		{badDefault, "\x02", "int", `{"x y":1}`},
 	} {

@@ -102,7 +102,8 @@ func (h *header) number() int64 {
 
 func (h *header) has(size int64) bool {
 	if h.err == nil && (size < 0 || size > h.size-h.at) {
-		h.err = table.Damaged(h.at, "header", "expected %d bytes, found %d before the end of the file", size, h.size-h.at)
+		h.err = table.Damaged(h.at, "header",
+			"expected %d bytes, found %d before the end of the file", size, h.size-h.at)
 	}
 	return h.err == nil
 }
@@ -112,7 +113,8 @@ func (h *header) take(size int64) (data []byte) {
 		return nil
 	}
 	if size > maxSchema {
-		h.err = table.Damaged(h.at, "header", "expected an entry of at most %d MiB, found %d bytes", maxSchema>>20, size)
+		h.err = table.Damaged(h.at, "header",
+			"expected an entry of at most %d MiB, found %d bytes", maxSchema>>20, size)
 		return nil
 	}
 	data, h.err = h.read(h.at, size)
