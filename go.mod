@@ -3,6 +3,7 @@ module splittool
 go 1.26.0
 
 require (
+	github.com/andybalholm/brotli v1.3.0
 	github.com/bmatcuk/doublestar/v4 v4.10.7
 	github.com/chromedp/cdproto v0.161.4
 	github.com/chromedp/chromedp v0.24.8
@@ -16,6 +17,7 @@ require (
 	github.com/klauspost/compress v1.21.0
 	github.com/minio/minio-go/v7 v7.4.1
 	github.com/olekukonko/tablewriter v1.1.5
+	github.com/parquet-go/parquet-go v0.34.0
 	github.com/pierrec/lz4/v4 v4.2.0
 	github.com/pierrec/xxHash v0.1.5
 	github.com/rogpeppe/go-internal v1.16.0
@@ -32,6 +34,8 @@ require (
 	gopkg.in/ini.v1 v1.67.3
 	pgregory.net/rapid v1.3.0
 )
+
+require github.com/parquet-go/bitpack v1.1.1 // indirect
 
 require (
 	github.com/cespare/xxhash/v2 v2.3.0 // indirect
