@@ -4,6 +4,7 @@
 package dump
 
 import (
+	"fmt"
 	"strconv"
 
 	"splittool/format"
@@ -23,6 +24,9 @@ type Options struct {
 
 	// Partitions has the table name its rows as Spark does: 3 under PARTITION, not m_000003 under TASK.
 	Partitions bool
+
+	// Records, if set, has the table, JSON Lines and CSV show how many records a split gets. Below 0 is not known.
+	Records func(*format.Split) int64
 
 	// Copies, if set, has the table and JSON Lines show what the maps of a DistCp job copy.
 	Copies Copies
@@ -46,6 +50,25 @@ func (c Copies) of(s *format.Split) (files []format.Range, known bool) {
 func isStored(s *format.Split) bool { return s.Record != "" || s.Entry != "" || s.Offset != 0 }
 
 func (o Options) screen() secret.Screen { return secret.Screen{Open: o.ShowSecrets} }
+
+// recordsWidth has room for ten billion records, and a gap.
+const recordsWidth = len("9,999,999,999") + render.Gap
+
+// beforeHosts returns the records of a split, which share the table's last column with its hosts.
+func (o Options) beforeHosts(s *format.Split) string {
+	if o.Records == nil {
+		return ""
+	}
+	text := "?"
+	if n := o.Records(s); n >= 0 {
+		text = render.Number(n)
+	}
+	return padRecords(text)
+}
+
+func padRecords(text string) string {
+	return fmt.Sprintf("%*s%*s", recordsWidth-render.Gap, text, render.Gap, "")
+}
 
 func (o Options) taskName(index int) string {
 	if o.Partitions {

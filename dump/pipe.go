@@ -25,7 +25,7 @@ func (t *pipeTable) add(s *format.Split) error {
 		t.class, t.shortClass = s.Class, render.Printable(render.ShortClass(s.Class))
 	}
 	task := t.paint.Name(t.opts.taskName(s.Index))
-	hosts := t.paint.Dim(cmp.Or(render.Printable(strings.Join(s.Locations, ",")), "-"))
+	hosts := t.opts.beforeHosts(s) + t.paint.Dim(cmp.Or(render.Printable(strings.Join(s.Locations, ",")), "-"))
 	t.opts.eachLine(s, func(l line) {
 		contents, span, size := t.describe(s, &l)
 		t.err = t.table.Row(t.cells(task, t.shortClass, cmp.Or(render.Printable(contents), "-"), span, size, hosts)...)

@@ -15,7 +15,7 @@ import (
 	"splittool/internal/secret"
 )
 
-// JSONLWith writes an object per split, on a line of its own. Of the options, only Copies and ShowSecrets matter.
+// JSONLWith writes an object per split, on a line of its own. Of the options, only Records, Copies and ShowSecrets matter.
 func JSONLWith(w io.Writer, src format.Source, opts Options) error {
 	out := bufio.NewWriterSize(w, bufferSize)
 	rows := rowWriter{out: out, opts: opts, quotedClass: []byte("null"), quotedPath: []byte(`""`), digits: []byte("0")}
@@ -91,6 +91,9 @@ func (w *rowWriter) write(s *format.Split) error {
 	}
 	b = render.JSONRow.AppendStrings(append(b, `,"locations":`...), s.Locations)
 	b = w.appendRanges(append(b, `,"inputs":[`...), s.Inputs)
+	if opts.Records != nil {
+		b = append(append(b, `,"records":`...), cmp.Or(opts.records(s), "null")...)
+	}
 	if copies, known := opts.Copies.of(s); known {
 		b = w.appendRanges(append(b, `,"copies":[`...), copies)
 	}
@@ -116,10 +119,16 @@ func CSV(w io.Writer, src format.Source, opts Options) error {
 	}
 	out := csv.NewWriter(w)
 	titles := []string{"index", "class", "offset", "input_length", "locations", "path", "start", "length", "fields"}
+	if opts.Records != nil {
+		titles = append(titles, "records")
+	}
 	_ = out.Write(titles) // the writer keeps the error
 	err := format.Each(src, func(s *format.Split) error {
 		row := []string{strconv.Itoa(s.Index), render.Cell(s.Class), "", "",
 			render.Cell(strings.Join(s.Locations, " ")), "", "", "", ""}
+		if opts.Records != nil {
+			row = append(row, opts.records(s))
+		}
 		if isStored(s) {
 			row[2] = number(s.Offset)
 		}
@@ -163,6 +172,14 @@ func writeRanges(out *csv.Writer, row []string, s *format.Split, opts Options) e
 	})
 	flush()
 	return err
+}
+
+// records returns the digits of a split's records, or "".
+func (o Options) records(s *format.Split) string {
+	if n := o.Records(s); n >= 0 {
+		return number(n)
+	}
+	return ""
 }
 
 func number(v int64) string { return strconv.FormatInt(v, 10) }

@@ -116,6 +116,9 @@ func (h *heading) print(legend string) (titles []string, err error) {
 		if h.anyPath {
 			titles[pathColumn] = "PATH"
 		}
+		if h.opts.Records != nil {
+			titles[hostsColumn] = padRecords("RECORDS") + titles[hostsColumn]
+		}
 		if h.anyBytes {
 			titles[sizeColumn] = "SIZE"
 		}

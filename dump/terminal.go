@@ -28,12 +28,12 @@ type terminalTable struct {
 
 // A row is a [line] as printable text.
 type row struct {
-	task, class, span, size string
-	path                    string
-	fields                  []string // in place of path
-	hosts                   []string
-	continues               bool      // the split of the row above
-	footnote                *footnote // on the last row of a split that is shown whole
+	task, class, span, size, records string
+	path                             string
+	fields                           []string // in place of path
+	hosts                            []string
+	continues                        bool      // the split of the row above
+	footnote                         *footnote // on the last row of a split that is shown whole
 }
 
 // A footnote has what the columns of a split have no room for.
@@ -98,7 +98,7 @@ func (t *terminalTable) newRow(s *format.Split, l line, index int) row {
 	r := row{continues: index > 0}
 	if index == 0 {
 		r.task, r.hosts = t.opts.taskName(s.Index), printable(s.Locations)
-		r.class = render.Printable(render.ShortClass(s.Class))
+		r.class, r.records = render.Printable(render.ShortClass(s.Class)), t.opts.beforeHosts(s)
 	}
 	if !l.isFile {
 		r.fields, r.span, r.size = printable(l.fields), "-", l.size(s)
@@ -132,7 +132,11 @@ func (t *terminalTable) addRow(r row) {
 
 // start chooses the columns, and prints the heading and the rows that were held back.
 func (t *terminalTable) start() error {
-	t.fit = newFit(t.sample, t.opts, t.hasClass)
+	narrowed := t.opts
+	if narrowed.Records != nil {
+		narrowed.Width = max(narrowed.Width-recordsWidth, 1)
+	}
+	t.fit = newFit(t.sample, narrowed, t.hasClass)
 	legend := t.fit.legend()
 	if legend != "" {
 		legend = render.Paragraph("", legend, t.opts.Width)
@@ -156,7 +160,7 @@ func (t *terminalTable) printRow(r row) error {
 		hosts = cmp.Or(t.fit.hostList(r.hosts), "-")
 	}
 	class := render.Elide(r.class, t.fit.class)
-	cells := t.cells(t.paint.Name(r.task), class, cmp.Or(lines[0], "-"), r.span, r.size, t.paint.Dim(hosts))
+	cells := t.cells(t.paint.Name(r.task), class, cmp.Or(lines[0], "-"), r.span, r.size, r.records+t.paint.Dim(hosts))
 	err := t.table.Row(cells...)
 	for _, line := range lines[1:] {
 		err = t.table.Row(t.cells("", "", line, "", "", "")...)

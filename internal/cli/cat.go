@@ -3,16 +3,15 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"time"
+	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"splittool/dump"
 	"splittool/format"
-	"splittool/internal/hadoop"
 	"splittool/internal/records"
 	"splittool/internal/run"
-	"splittool/internal/shell"
 	"splittool/internal/store"
 	"splittool/internal/view"
 )
@@ -22,17 +21,20 @@ func catCommand() command {
 		name:     "cat",
 		summary:  "print the records that a task read",
 		operands: "INPUT...",
-		about: "Prints the records that the job's record reader hands to a map, one on a line. INPUT is a job,\n" +
-			"or ranges such as PATH:START+LENGTH, or a task log's \"Processing split:\" line. Without --task,\n" +
-			"it prints those of every map. A pipe gets the exact bytes; a terminal gets them escaped.",
+		about: "Prints the records that a task's reader hands to it, one on a line. INPUT is a job, data files,\n" +
+			"directories or globs, ranges such as PATH:START+LENGTH, or the line of a task's log that names\n" +
+			"its input. Rows of Parquet, ORC and Avro are JSON. A pipe gets other records as their exact\n" +
+			"bytes; a terminal gets them escaped.",
 		examples: []string{
 			"cat attempt_1766620800000_0007_m_000003_0 --offsets | grep 12O4",
+			"cat orders.parquet --columns id,quantity --limit 5",
 			"cat . --task 3 --map-path hdfs://nn1:8020/data=./data",
 			"cat hdfs://nn1:8020/data/a.csv:134217728+134217728 --limit 5",
 		},
 		flags: inputFlags(append([]cli.Flag{
 			taskFlag(),
-			boolFlag("offsets", "put the file's path and the record's byte offset before each record"),
+			boolFlag("offsets", "put the file's path and the record's byte offset, or the row's number, before each record"),
+			listFlag("columns", "of Parquet, ORC or Avro, only the columns `A,B`"),
 			boolFlag("force", "print today's records of a file that has changed since the job"),
 			&cli.StringFlag{Name: "limit", Usage: "at most `N` records"},
 		}, settingFlags()...)...),
@@ -41,7 +43,8 @@ func catCommand() command {
 }
 
 func runCat(c *call) error {
-	printer := &view.RecordPrinter{View: c.out, Offsets: c.Bool("offsets"), Escape: c.isTerminal, Tell: c.remark}
+	printer := &view.RecordPrinter{View: c.out, Offsets: c.Bool("offsets"), Force: c.Bool("force"),
+		Escape: c.isTerminal, Tell: c.remark}
 	var err error
 	if printer.Limit, err = c.positive("limit"); err != nil {
 		return err
@@ -54,7 +57,11 @@ func runCat(c *call) error {
 	if err != nil {
 		return err
 	}
-	printer.Files = c.files(r)
+	for _, list := range c.StringSlice("columns") {
+		for name := range strings.SplitSeq(list, ",") {
+			printer.Columns = append(printer.Columns, strings.TrimSpace(name))
+		}
+	}
 	c.progress.w = nil // the records are the work, not the splits
 	return c.hintRecords(c.read(p, run.How{}, func(src format.Source) error {
 		if header, err := src.Header(); err == nil && !header.HasSplit {
@@ -72,16 +79,7 @@ func (p pick) only(sel *dump.Selection) *dump.Selection {
 	return sel
 }
 
-// files says how the input of a run is opened.
-func (c *call) files(r *run.Run) records.Files {
-	files := records.Files{From: c.load.Engine.From, Force: c.Bool("force")}
-	if r.SubmitMS > 0 {
-		files.Submitted = time.UnixMilli(r.SubmitMS)
-	}
-	return files
-}
-
-// runOrRanges loads the one job that the operands name, or makes one of the ranges that they spell.
+// runOrRanges loads the one job that the operands name, or makes one of the ranges or the data that they name.
 func (c *call) runOrRanges() (*run.Run, error) {
 	r, err := c.load.Ranges(c.Args().Slice())
 	switch {
@@ -89,18 +87,19 @@ func (c *call) runOrRanges() (*run.Run, error) {
 		return nil, c.usage("--task needs a job; a range is already the input of one task")
 	case r != nil || err != nil:
 		return r, err
-	case c.NArg() > 1:
-		return nil, c.usage("cat takes one job, or ranges such as PATH:START+LENGTH; a task goes after --task")
 	}
-	in, err := c.load.Open(c.Args().First())
-	if err != nil {
+	in, err := c.load.OpenOrData(c.Args().Slice())
+	switch {
+	case err != nil:
 		return nil, err
+	case in != nil && c.NArg() > 1:
+		return nil, c.usage("%s takes one job, or data; a task goes after --task", c.Command.Name)
+	case in != nil:
+		return c.runOf(in, run.NeedSettings)
+	case slices.ContainsFunc([]string{"task", "engine", "max-size", "min-size"}, c.IsSet):
+		return c.predicted()
 	}
-	if whole, is := in.OtherFile(); is {
-		err := run.Invalidf("%s is not a job; to read an input file, give a range of it", whole.Path)
-		return nil, run.Hint(err, shell.Splittool("cat", shell.Operand(hadoop.RangeText(whole))))
-	}
-	return c.runOf(in, run.NeedSettings)
+	return c.load.Whole(c.Args().Slice())
 }
 
 // hintRecords adds the next command to an error in reading input.

@@ -38,6 +38,7 @@ func taskFlag() cli.Flag {
 func (c *call) loader() (*load.Loader, error) {
 	l := &load.Loader{Context: c.Context.Context, Stdin: c.stdin, Logs: c.String("logs"), Alone: c.Bool("alone")}
 	l.Warn = func(text string) { c.warn("%s", text) }
+	l.Progress = func(label string, done, all int64) { c.progress.set(label, done, all, false) }
 	l.Again = func(operand string) shell.Command { return shell.Splittool(c.Command.Name, operand) }
 	l.Splits, _ = c.Value("splits").(string) // in plan, it is a list and means something else
 	for _, flag := range []string{"logs", "splits", "s3-endpoint", "map-path", "layout", "layout-file"} {

@@ -8,6 +8,7 @@ import (
 
 	"splittool/internal/conf"
 	"splittool/internal/rule"
+	"splittool/internal/rule/split"
 )
 
 // settingFlags are those with which a user describes a job.
@@ -17,6 +18,11 @@ func settingFlags() []cli.Flag {
 		&cli.StringFlag{Name: "input-format",
 			Usage: "the input format: a `CLASS`, or a name such as text, nline or combine-text"},
 		boolFlag("old-api", "use the classes of org.apache.hadoop.mapred"),
+		&cli.StringFlag{Name: "max-size", Usage: "the maximum split `SIZE`, such as 256m"},
+		&cli.StringFlag{Name: "min-size", Usage: "the minimum split `SIZE`"},
+		boolFlag("recursive", "read directories below each PATH too"),
+		listFlag("option", "give Spark's reader an option such as multiLine, as `KEY=VALUE`"),
+		&cli.StringFlag{Name: "engine", Value: split.MapReduce, Usage: "`ENGINE`: " + strings.Join(engines, ", ")},
 	}
 }
 

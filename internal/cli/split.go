@@ -8,8 +8,10 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"splittool/format"
 	"splittool/internal/diagnose"
 	"splittool/internal/figures"
+	"splittool/internal/records"
 	"splittool/internal/render"
 	"splittool/internal/rule"
 	"splittool/internal/rule/split"
@@ -33,14 +35,9 @@ func splitCommand() command {
 		},
 		formats: []string{"table", "json", "jsonl", "csv"},
 		flags: slices.Concat(settingFlags(), []cli.Flag{
-			&cli.StringFlag{Name: "max-size", Usage: "the maximum split `SIZE`, such as 256m"},
-			&cli.StringFlag{Name: "min-size", Usage: "the minimum split `SIZE`"},
-			boolFlag("recursive", "read directories below each PATH too"),
 			&cli.StringFlag{Name: "like",
 				Usage: "start from the settings of the job `INPUT`, and without PATH from its files"},
-			&cli.StringFlag{Name: "maps", Usage: "find the settings that give about `N` maps"},
-			listFlag("option", "give Spark's reader an option such as multiLine, as `KEY=VALUE`"),
-			&cli.StringFlag{Name: "engine", Value: split.MapReduce, Usage: "`ENGINE`: " + strings.Join(engines, ", ")},
+			&cli.StringFlag{Name: "maps", Usage: "find the settings that give about `N` tasks with records"},
 		}, inputFlags(outputFlags("write the split files and a job.xml to `DIR`")...)),
 		run: runSplit,
 	}
@@ -61,14 +58,7 @@ func runSplit(c *call) error {
 	if err != nil {
 		return err
 	}
-	result, err := split.Run(req)
-	if is[*rule.UnknownFormatError](err) {
-		return fmt.Errorf("%w. To try a rule that is, give --input-format with one of %s",
-			err, strings.Join(rule.ShortNames(), ", "))
-	}
-	if is[*rule.UnreachableError](err) || is[*rule.NoAdviceError](err) {
-		return run.Invalid{Err: err}
-	}
+	result, err := predict(req)
 	if err == nil && out.Path != "" {
 		err = out.WriteDir(result.Write)
 	}
@@ -76,6 +66,31 @@ func runSplit(c *call) error {
 		return err
 	}
 	return c.showSplits(result, out.Path)
+}
+
+func predict(req split.Request) (*split.Result, error) {
+	result, err := split.Run(req)
+	if is[*rule.UnknownFormatError](err) {
+		err = fmt.Errorf("%w. To try a rule that is, give --input-format with one of %s", err, strings.Join(rule.ShortNames(), ", "))
+	} else if is[*rule.UnreachableError](err) || is[*rule.NoAdviceError](err) {
+		err = run.Invalid{Err: err}
+	}
+	return result, err
+}
+
+// predicted returns the run that would read the operands.
+func (c *call) predicted() (*run.Run, error) {
+	req, err := c.splitRequest()
+	if err != nil {
+		return nil, err
+	}
+	result, err := predict(req)
+	if err != nil {
+		return nil, err
+	}
+	r := c.load.Predicted(strings.Join(req.Paths, " "), result)
+	c.remark(r.Remarks...)
+	return r, nil
 }
 
 func (c *call) splitRequest() (split.Request, error) {
@@ -95,7 +110,8 @@ func (c *call) splitRequest() (split.Request, error) {
 		}
 	}
 	maps, err := c.positive("maps")
-	req.Maps, req.Choice, req.From = int64(maps), c.load.Engine.Choice, c.load.Engine.From
+	req.Maps, req.Choice = int64(maps), c.load.Engine.Choice
+	req.Files = records.Files{From: c.load.Engine.From, Progress: c.load.Progress}
 	req.Progress = func(found int64) { c.progress.set("listing", found, -1, false) }
 	return req, err
 }
@@ -111,6 +127,9 @@ func (c *call) showSplits(result *split.Result, writtenTo string) (err error) {
 	case writtenTo == "" || c.format != "table":
 		opts := c.out.DumpOptions()
 		opts.Title, opts.Partitions = result.Title, result.OfSpark
+		if result.Footers != nil {
+			opts.Records = func(s *format.Split) int64 { return result.Footers.Rows(s.Inputs...) }
+		}
 		err = c.show(src, opts)
 		if result.Advice != nil {
 			c.say("settings: ", strings.Join(c.out.Options(result.Advice.Offer), " "))
@@ -126,6 +145,7 @@ func (c *call) showSplits(result *split.Result, writtenTo string) (err error) {
 	if result.Assumed != nil {
 		c.say("assumed: ", strings.Join(result.Assumed, "; ")+".")
 	}
+	c.warnOfRows(result)
 	var metaSize int64
 	if result.Class != "" {
 		metaSize, err = src.MetaSize()
@@ -136,6 +156,19 @@ func (c *call) showSplits(result *split.Result, writtenTo string) (err error) {
 		}
 	}
 	return err
+}
+
+// warnOfRows gives what stats would find in the footers.
+func (c *call) warnOfRows(result *split.Result) {
+	if result.Footers == nil {
+		return
+	}
+	if st, _ := diagnose.StatsOf(c.load.Predicted("", result).InputStage(), run.How{}); st != nil {
+		c.remark(st.Remarks...)
+		if f := st.RowCause(); f != nil {
+			c.warn("%s %s", f.Message, f.Fix)
+		}
+	}
 }
 
 // like reads the job that --like names. If it never had a task, its settings will do beside a PATH.

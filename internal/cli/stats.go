@@ -1,6 +1,10 @@
 package cli
 
 import (
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
 	"cmp"
 
 	"splittool/internal/diagnose"
@@ -11,22 +15,24 @@ func statsCommand() command {
 	return command{
 		name:     "stats",
 		summary:  "explain the number of tasks, their skew and their locality",
-		operands: "INPUT",
+		operands: "INPUT...",
 		about: "Says why a job has so many tasks or one that never ends, and which setting governs that.\n" +
-			"Then come the rule behind the count, sizes, the largest tasks, directories and hosts.",
+			"Then come the rule behind the count, sizes, the largest tasks, directories and hosts.\n" +
+			"With --engine, INPUT is data files, directories or globs, as the job that would read them.",
 		examples: []string{
 			"stats job_1766620800000_0007",
+			"stats --engine spark-sql hdfs://nn1:8020/lake/orders",
 			"stats . --json | jq '{splits, input_bytes}'",
 		},
 		formats: []string{"text", "json"},
-		flags:   inputFlags(),
+		flags:   inputFlags(settingFlags()...),
 		run:     runStats,
 	}
 }
 
 func runStats(c *call) error {
 	collectEagerly(10)
-	r, err := c.run(c.Args().First(), run.NeedSettings)
+	r, err := c.runOrPredicted()
 	if err != nil {
 		return err
 	}
@@ -45,4 +51,22 @@ func runStats(c *call) error {
 		return cmp.Or(c.out.JSON(st), err)
 	}
 	return cmp.Or(c.out.Stats(st), err)
+}
+
+// runOrPredicted takes the operands for data only if the user describes the job that would read them.
+func (c *call) runOrPredicted() (*run.Run, error) {
+	switch {
+	case c.describesJob():
+		if in, err := c.load.OpenOrData(c.Args().Slice()); in != nil && err == nil {
+			return nil, c.usage("%s is a job. To try other settings on its input, use split --like", in.Name())
+		}
+		return c.predicted()
+	case c.NArg() > 1:
+		return nil, c.usage("stats takes one job, or data with --engine")
+	}
+	return c.run(c.Args().First(), run.NeedSettings)
+}
+
+func (c *call) describesJob() bool {
+	return slices.ContainsFunc(settingFlags(), func(flag cli.Flag) bool { return c.IsSet(flag.Names()[0]) })
 }

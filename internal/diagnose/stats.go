@@ -29,6 +29,7 @@ type Stats struct {
 	Rule     run.Rule      `json:"rule"`
 	Causes   []run.Finding `json:"causes"`
 	Metainfo *run.Limit    `json:"metainfo"`
+	Records  *Rows         `json:"records,omitzero"`
 
 	Stage   *run.Stage   `json:"-"`
 	Remarks []run.Remark `json:"-"`
@@ -69,7 +70,11 @@ func StatsOf(stage *run.Stage, how run.How) (*Stats, error) {
 	explained := stage.Rule(st.Summary, common)
 	st.Rule, st.Causes, st.Metainfo, st.small = explained.Rule, explained.Causes, explained.Metainfo, explained.Small
 	for _, warning := range explained.Warnings {
-		st.Remarks = append(st.Remarks, run.Remark{Text: warning, IsWarning: true})
+		st.warn(warning)
+	}
+	st.lookAtInput()
+	if cause := st.RowCause(); cause != nil {
+		st.Causes = slices.Insert(st.Causes, 0, *cause)
 	}
 	// A stage with another cause has more to gain there.
 	if cause := st.fewHosts(); cause != nil && common.Large == nil && st.small == "" && !st.IsHuge(stage.FullSize) {

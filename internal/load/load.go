@@ -22,15 +22,16 @@ import (
 
 // A Loader has what a user says about any INPUT, beside its name.
 type Loader struct {
-	Context context.Context
-	Stdin   io.Reader
-	Logs    string   // where the logs are, if elsewhere
-	Splits  string   // where the staging directory is, if elsewhere
-	Alone   bool     // a split file does not stand for its partner too
-	Options []string // all of that as words, for the commands that are suggested
-	Engine  run.Options
-	Warn    func(text string)
-	Again   func(operand string) shell.Command // the user's own command, for another operand
+	Context  context.Context
+	Stdin    io.Reader
+	Logs     string   // where the logs are, if elsewhere
+	Splits   string   // where the staging directory is, if elsewhere
+	Alone    bool     // a split file does not stand for its partner too
+	Options  []string // all of that as words, for the commands that are suggested
+	Engine   run.Options
+	Warn     func(text string)
+	Progress func(label string, done, all int64)
+	Again    func(operand string) shell.Command // the user's own command, for another operand
 
 	usedStdin bool
 }
@@ -173,7 +174,10 @@ func (in *Input) Run(need run.Need) (r *run.Run, err error) {
 			break
 		}
 	}
-	return r, err
+	if err != nil {
+		return nil, err
+	}
+	return in.withFiles(r), nil
 }
 
 // Name returns the operand, fit for a message.

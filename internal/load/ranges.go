@@ -37,7 +37,7 @@ func (l *Loader) Ranges(operands []string) (*run.Run, error) {
 		}
 		l.Engine.From.Allow(ranges[i].Path)
 	}
-	return mapreduce.OfSplits(line, []run.Input{{Ranges: ranges}}, nil, l.Engine), err
+	return l.withFiles(mapreduce.OfSplits(line, []run.Input{{Ranges: ranges}}, nil, l.Engine)), err
 }
 
 // rangesIn takes each operand by itself, or all as one line that was pasted without quotes.
@@ -54,12 +54,4 @@ func rangesIn(operands []string) (ranges []format.Range) {
 		ranges = append(ranges, own...)
 	}
 	return ranges
-}
-
-// OtherFile returns the whole of the one file that the input is, if that is of no known kind.
-func (in *Input) OtherFile() (whole format.Range, is bool) {
-	if in.job == nil || in.job.OtherFile() == nil || !in.hasSplits() || in.isOfSpark(in.job.OtherFile()) {
-		return whole, false
-	}
-	return format.Range{Path: in.Name(), Length: in.job.OtherFile().Size()}, true
 }

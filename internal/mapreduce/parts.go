@@ -8,6 +8,7 @@ import (
 
 	"splittool/format"
 	"splittool/internal/conf"
+	"splittool/internal/fields"
 	"splittool/internal/figures"
 	"splittool/internal/hadoop"
 	"splittool/internal/records"
@@ -65,7 +66,7 @@ func (p *parter) formatOf(s *format.Split, inner figures.Part, part *records.Par
 	case inner.Has(format.Placeholder):
 		return rule.Format{}, fmt.Errorf("%s names %s, but reads no records from it", p.maps.TaskName(s.Index), inner.Path)
 	case inner.Has(format.Columnar):
-		return rule.Format{}, unreadable(inner.Range, cmp.Or(inner.Format, s.Class))
+		return p.ofRows(s, cmp.Or(inner.Format, s.Class), part), nil
 	case inner.Format != "":
 		class = inner.Format
 	case p.Settings == nil:
@@ -77,7 +78,9 @@ func (p *parter) formatOf(s *format.Split, inner figures.Part, part *records.Par
 		}
 	}
 	f, known := rule.Lookup(class)
-	if !known {
+	if f.Records.HasRows() || !known && (hadoop.IsColumnarFormat(class) || strings.Contains(class, "Avro")) {
+		return p.ofRows(s, class, part), nil
+	} else if !known {
 		return f, unreadable(inner.Range, class)
 	}
 	if inner.Has(format.Joins) {
@@ -88,6 +91,27 @@ func (p *parter) formatOf(s *format.Split, inner figures.Part, part *records.Par
 			"skip.footer.line.count; they are printed here")
 	}
 	return f, nil
+}
+
+// The settings with which the readers of Parquet and ORC skip rows.
+var filterKeys = []string{
+	"hive.io.filter.expr.serialized", "sarg.pushdown", "orc.kryo.sarg", "parquet.private.read.filter.predicate", "parquet.read.filter",
+}
+
+// ofRows is for a class that reads Parquet, ORC or Avro. It notes what that class does beyond reading the file.
+func (p *parter) ofRows(s *format.Split, class string, part *records.Part) rule.Format {
+	if at := slices.IndexFunc(filterKeys, p.config.Has); at >= 0 {
+		part.Notes = append(part.Notes, "these are all the rows; the map's reader may skip some by the filter in "+filterKeys[at])
+	}
+	if deltas := figures.FindField(s.Fields, "deltas"); deltas != nil && len(deltas.Fields) > 0 {
+		part.Notes = append(part.Notes, "these are the rows of the base file; the map's reader merges the table's deltas into them")
+	}
+	if fields.Files(s) != nil {
+		part.Notes = append(part.Notes, "these are the rows of the base file; the map's reader merges the table's log files into them")
+	}
+	f, known := rule.Lookup(class)
+	f.Class, part.Assumed = class, !known
+	return f
 }
 
 // sideTellsFormat reports whether a part's side tells its format. In a join of joins it does so only if all sides agree.
@@ -142,7 +166,7 @@ var tableTools = map[format.Engine]string{
 	format.Cassandra:     "In `cqlsh`, select the rows whose token() is in the split's range",
 	format.MongoDB:       "In `mongosh`, use find() with the split's bounds as min() and max()",
 	format.Elasticsearch: "Search the index with preference=_shards:N",
-	format.Iceberg:       "Read its data files with a tool for their format, such as `parquet cat FILE`",
+	format.Iceberg:       "Give cat the paths of its data files",
 }
 
 // withoutFiles explains a split that names no file. Its fields may still show what it reads.

@@ -2,12 +2,14 @@ package records
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"splittool/format"
 	"splittool/internal/hadoop"
 	"splittool/internal/parallel"
 	"splittool/internal/records/table"
+	"splittool/internal/render"
 )
 
 // MaxFooters is how many files have their footers read. Of more files, only those that are cut have.
@@ -49,18 +51,17 @@ type Extent struct {
 	IsCut bool
 }
 
-// Footers reads those of many files at once. It returns nil unless the largest file is of Parquet or ORC.
+// HasFooters reports whether a file can be read, and is of Parquet or ORC.
+func (f *Files) HasFooters(path string) bool {
+	kind, _ := f.Kind(path)
+	own, hasRows := TableFormat(kind)
+	return hasRows && own != Avro
+}
+
+// Footers reads those of many files at once.
 func (f *Files) Footers(files []Extent) *Footers {
 	const atOnce = 16
-	if len(files) == 0 {
-		return nil
-	}
-	kind, _ := f.Kind(slices.MaxFunc(files, func(a, b Extent) int { return cmp.Compare(a.End, b.End) }).Path)
-	own, hasRows := TableFormat(kind)
-	if !hasRows || own == Avro {
-		return nil
-	}
-	all := &Footers{Format: own, Groups: map[string][]table.Group{}, Skipped: len(files)}
+	all := &Footers{Groups: map[string][]table.Group{}, Skipped: len(files)}
 	if len(files) > MaxFooters {
 		files = slices.DeleteFunc(slices.Clone(files), func(file Extent) bool { return !file.IsCut })
 	}
@@ -76,12 +77,27 @@ func (f *Files) Footers(files []Extent) *Footers {
 		if all.Err = cmp.Or(all.Err, r.err); r.err == nil && (r.Footer != nil || files[i].End == 0) {
 			all.Groups[files[i].Path] = cmp.Or(r.Footer, new(Footer)).Groups
 		}
+		if r.Footer != nil {
+			all.Format = r.Format
+		}
 		if f.Progress != nil {
 			f.Progress("reading footers", int64(i+1), int64(len(files)))
 		}
 		return nil
 	})
 	return all
+}
+
+// Gaps says which files have no known rows, or returns "".
+func (f *Footers) Gaps() string {
+	switch {
+	case f.Err != nil:
+		return "the rows of some tasks are not known: " + f.Err.Error()
+	case f.Skipped > 0:
+		return fmt.Sprintf("the rows of some tasks are not known: of over %s files, only those that are cut have their footers read",
+			render.Number(MaxFooters))
+	}
+	return ""
 }
 
 // Rows returns how many rows some ranges get, or table.Unknown.

@@ -13,12 +13,12 @@ import (
 
 // tables are the formats of rows. Each has the name that [Sniff] gives.
 var tables = map[Format]struct {
-	name, group string
-	open        table.Opener
+	name, group, sizeKey string
+	open                 table.Opener
 }{
-	Parquet: {"Parquet", "row group", nil},
-	ORC:     {"ORC", "stripe", nil},
-	Avro:    {"Avro", "block", nil},
+	Parquet: {"Parquet", "row group", "parquet.block.size", nil},
+	ORC:     {"ORC", "stripe", "orc.stripe.size", nil},
+	Avro:    {"Avro", "block", "avro.mapred.sync.interval", nil},
 }
 
 // TableFormat returns the format of rows that has a name, in any letter case.
@@ -39,6 +39,11 @@ func (f Format) Name() string { return tables[f].name }
 
 // Group returns a format's word for the rows that go to one split together.
 func (f Format) Group() string { return tables[f].group }
+
+// HowToShare says what gives more tasks work, where the groups are too few.
+func (f Format) HowToShare() string {
+	return fmt.Sprintf("Write the data with smaller %ss (%s governs them), or repartition after reading.", f.Group(), tables[f].sizeKey)
+}
 
 func (s *split) openTable(format Format) (table.File, error) {
 	file, err := tables[format].open(s.file, s.size)

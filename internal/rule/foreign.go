@@ -28,12 +28,11 @@ func KindByName(path string) string {
 
 // WhyNotCut says why there is no advice to cut a kind of file. It returns "" for any other kind.
 func WhyNotCut(kind string) string {
-	const footers = "splittool does not read the footers that say where those are."
 	switch kind {
 	case Parquet:
-		return "Parquet is read in whole row groups, so a smaller piece may hold no rows. " + footers
+		return "Parquet is read in whole row groups, so a smaller piece may hold no rows."
 	case ORC:
-		return "ORC is read in whole stripes, so a smaller piece may hold no rows. " + footers
+		return "ORC is read in whole stripes, so a smaller piece may hold no rows."
 	case LZO:
 		return "LZO can be cut only if it has an index (.lzo.index), and the input format is one that reads it."
 	case "xz":

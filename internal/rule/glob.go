@@ -220,3 +220,8 @@ func KeepNamed(files []hadoop.FileStatus, glob string) ([]hadoop.FileStatus, err
 		return !matcher.MatchString(name)
 	}), nil
 }
+
+// EscapeGlob returns the glob that matches only a path.
+func EscapeGlob(path string) string {
+	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`).Replace(path)
+}

@@ -58,6 +58,10 @@ type Splits struct {
 	// Rule explains the number of tasks. It gets the causes that any engine can have, to add its advice to.
 	Rule func(*figures.Summary, Common) Explanation
 
+	Files       records.Files    // opens their input
+	Footers     *records.Footers // if they have been read already
+	IsPredicted bool             // by split, which has looked at the files
+
 	Evidence string // says where the inputs are from, and why some are not known
 	Like     Like
 	FullSize int64 // how many bytes a task is meant to get

@@ -59,12 +59,14 @@ func explain(s *run.Stage, found *inputs.Stage) {
 	}
 }
 
-// withoutRule explains a stage of which only the sizes are known.
-func withoutRule(why string) func(*figures.Summary, run.Common) run.Explanation {
+// explainBy explains a stage by a sentence, and the causes in its sizes.
+func explainBy(why string) func(*figures.Summary, run.Common) run.Explanation {
 	return func(_ *figures.Summary, common run.Common) run.Explanation {
 		e := run.Explanation{Rule: run.Rule{Message: why, Settings: []run.Setting{}}}
-		if common.Large != nil {
-			e.Causes = append(e.Causes, *common.Large)
+		for _, cause := range []*run.Finding{common.Large, common.SmallFiles} {
+			if cause != nil {
+				e.Causes = append(e.Causes, *cause)
+			}
 		}
 		return e
 	}

@@ -183,3 +183,14 @@ func evidence(s *run.Stage, found *inputs.Stage) string {
 	}
 	return strings.Join(slices.Compact(sentences), " ")
 }
+
+// OfPartitions makes a run of the partitions that a rule gave.
+func OfPartitions(given string, partitions []run.Input, rule string, opts run.Options) *run.Run {
+	s := newStage(0)
+	s.Name, s.Count, s.Splits = given, len(partitions), &run.Splits{Title: given, FullSize: usualSize}
+	s.Read = func(_ run.How, use func(format.Source) error) ([]run.Remark, error) {
+		return nil, use(run.Source(s.Count, "", func(i int) run.Input { return partitions[i] }))
+	}
+	s.Parts, s.Rule = partsOf(s, nil, opts), explainBy(rule+".")
+	return &run.Run{Engine: Engine, Given: given, Stages: []*run.Stage{s}}
+}

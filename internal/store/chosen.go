@@ -111,11 +111,11 @@ func (c *Chosen) IsMapped(url string) bool {
 	})
 }
 
-// IsCopy reports whether a path is read from a copy on the local disk.
+// IsCopy reports whether a path is read from a copy: on the local disk, or under another name.
 func (c *Chosen) IsCopy(url string) bool {
 	for _, m := range c.mappings {
 		if _, ok := m.below(url); ok {
-			return m.to.IsLocal()
+			return m.to.IsLocal() || path.Clean(m.to.Path()) != path.Clean("/"+hadoop.Unqualified(m.from))
 		}
 	}
 	return false

@@ -15,12 +15,14 @@ import (
 // A RecordPrinter prints the records of one split after another.
 type RecordPrinter struct {
 	View
-	Files   records.Files
-	Offsets bool // put the path and offset before each record
-	Limit   int  // the most records to print; 0 for all
-	Escape  bool // the output is a terminal
+	Force   bool     // read a file that has changed since the job
+	Offsets bool     // put the path and offset before each record
+	Columns []string // of a format of rows; nil for all
+	Limit   int      // the most records to print; 0 for all
+	Escape  bool     // the output is a terminal
 	Tell    func(...run.Remark)
 
+	files   records.Files
 	out     *bufio.Writer
 	printed int
 	told    map[run.Remark]bool
@@ -32,7 +34,9 @@ var errEnough = errors.New("enough records")
 // Splits prints the records of a stage's splits. With an error, it has printed those before it.
 func (p *RecordPrinter) Splits(stage *run.Stage, src format.Source) error {
 	p.out, p.told = bufio.NewWriterSize(p.Out, 64<<10), map[run.Remark]bool{}
-	p.Files.Warn = func(text string) { p.tell(run.Remark{Text: text, IsWarning: true}) }
+	p.files = stage.Files
+	p.files.Force = p.Force
+	p.files.Warn = func(text string) { p.tell(run.Remark{Text: text, IsWarning: true}) }
 	err := format.Each(src, func(s *format.Split) error {
 		parts, err := stage.Parts(s) // all first, so that nothing is printed of a split that is refused
 		for i := 0; i < len(parts) && err == nil; i++ {
@@ -50,10 +54,11 @@ func (p *RecordPrinter) part(part records.Part) error {
 	for _, note := range part.Notes {
 		p.tell(run.Remark{Text: note})
 	}
+	part.Columns, part.Numbered = p.Columns, p.Offsets
 	part.JoinLines = !p.Offsets && !p.Escape && p.Limit == 0 && !part.Framing.OffsetAsKey
 	path := render.Printable(p.Screen.Path(part.Path))
 	var line []byte
-	return p.Files.Read(part, func(rec *records.Record) error {
+	return p.files.Read(part, func(rec *records.Record) error {
 		if part.List != nil {
 			rec.Value = []byte(p.Screen.Path(string(rec.Value)))
 		}

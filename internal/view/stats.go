@@ -37,6 +37,7 @@ func (v View) Stats(st *diagnose.Stats) error {
 		w.WriteString("\n")
 		w.say("Rule", st.Rule.Message)
 		w.writeSizes()
+		w.writeRecords()
 		w.writePlaces()
 	}
 	if m := st.Metainfo; m != nil && m.Limit == 0 {
@@ -137,6 +138,14 @@ func (w *statsWriter) writeSizes() {
 		rows = append(rows, []string{w.Paint.Name(task.Task), spell(task.Size), reads})
 	}
 	w.rows("Largest", rows, 1)
+}
+
+func (w *statsWriter) writeRecords() {
+	if r := w.Records; r != nil {
+		w.say("Records", fmt.Sprintf("%s in %s, by the footers: min %s, median %s, max %s; %s with none",
+			render.Number(r.Total), w.Stage.CountOf(r.Known), render.Number(r.Min), render.Number(r.Median), render.Number(r.Max),
+			render.Number(r.Empty)))
+	}
 }
 
 func (w *statsWriter) writePlaces() {

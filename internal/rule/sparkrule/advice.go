@@ -97,3 +97,30 @@ func (s Scan) Toward(wanted int64, keepWhole bool) (found rule.Advice, err error
 	return found, cmp.Or[error](wouldCut, &rule.UnreachableError{Wanted: wanted, Nearest: found.Maps,
 		Why: "The input is too small, or its files cannot be cut"})
 }
+
+// TowardRows is Toward for files whose pieces may hold no rows. Only the partitions that withRows counts are wanted.
+// Smaller pieces add ever more that have none, so it stops at the largest size that will do.
+func (s Scan) TowardRows(wanted int64, withRows func([]rule.Split) int64) (best rule.Advice, err error) {
+	var size int64
+	for _, file := range s.Files {
+		size = hadoop.Sum(size, file.Size)
+	}
+	for splits := []rule.Split(nil); size > 0 && best.Maps < wanted && int64(len(splits)) < 4*wanted; size = size * 9 / 10 {
+		if size > 1<<20 {
+			size &^= 1<<10 - 1
+		}
+		set := map[string]string{KeyMaxPartitionBytes: strconv.FormatInt(size, 10), KeyMinPartitionNum: "1"}
+		if splits, _, err = s.Partitions(set); err != nil {
+			return best, err
+		}
+		if n := withRows(splits); max(n-wanted, wanted-n) < max(best.Maps-wanted, wanted-best.Maps) {
+			best = rule.Advice{Offer: advice.SparkPartitionSize.Offer(set), Maps: n}
+		} else if n > wanted {
+			break
+		}
+	}
+	if !rule.IsAbout(best.Maps, wanted) {
+		err = &rule.UnreachableError{Wanted: wanted, Nearest: best.Maps, Why: "The groups of rows differ too much in size. Repartition after reading"}
+	}
+	return best, err
+}

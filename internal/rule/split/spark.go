@@ -7,6 +7,7 @@ import (
 
 	"splittool/internal/conf"
 	"splittool/internal/hadoop"
+	"splittool/internal/records"
 	"splittool/internal/render"
 	"splittool/internal/rule"
 	"splittool/internal/rule/sparkrule"
@@ -38,13 +39,13 @@ func (p *planner) sparkContext(format string) error {
 
 // sparkTextFile is sc.textFile, which asks the old API's TextInputFormat for its splits.
 func (p *planner) sparkTextFile(minPartitions int) error {
-	dropsEmpty, err := sparkrule.TextFileDropsEmptySplits(p.config)
+	dropsEmpty, err := sparkrule.TextFileDropsEmptySplits(p.Config)
 	if err != nil {
 		return err
 	}
-	p.config.Set(conf.KeyMaps, strconv.Itoa(minPartitions))
+	p.Config.Set(conf.KeyMaps, strconv.Itoa(minPartitions))
 	text, _ := rule.Named("text", true)
-	client := &rule.Client{Format: text, Config: p.config, OfSpark: true}
+	client := &rule.Client{Format: text, Config: p.Config, OfSpark: true}
 	files, err := p.files(client)
 	if err != nil {
 		return err
@@ -61,7 +62,8 @@ func (p *planner) sparkTextFile(minPartitions int) error {
 	p.Title = "sc.textFile would make " + render.Count(len(p.Splits), "partition")
 	p.Rule, _ = client.Explain(files)
 	p.warnOfIdleSettings("sc.textFile", []string{conf.KeyMinSize, "minPartitions"})
-	p.warnOfCuts(p.uncuttable(files, false))
+	path, kind := p.uncuttable(files)
+	p.lookAtInput(files, path, kind, true)
 	if dropped {
 		p.Rule += " Spark then drops the empty ones."
 	}
@@ -69,12 +71,12 @@ func (p *planner) sparkTextFile(minPartitions int) error {
 }
 
 func (p *planner) sparkWholeFiles(reader sparkrule.WholeReader, minPartitions int) error {
-	files, err := p.files(reader.Client(p.config))
+	files, err := p.files(reader.Client(p.Config))
 	if err != nil {
 		return err
 	}
 	p.warnOfIdleSettings(reader.Name, slices.Concat(reader.Keys, []string{conf.KeyMinPerNode, conf.KeyMinPerRack}))
-	p.Splits, p.Rule, err = reader.Partitions(files, p.config, minPartitions)
+	p.Splits, p.Rule, err = reader.Partitions(files, p.Config, minPartitions)
 	p.Title = reader.Name + " would make " + render.Count(len(p.Splits), "partition")
 	return err
 }
@@ -89,7 +91,7 @@ func (p *planner) sparkSQL() error {
 		return err
 	}
 	if options.Recursive != nil {
-		p.config.Set(conf.KeyRecursive, strconv.FormatBool(*options.Recursive))
+		p.Config.Set(conf.KeyRecursive, strconv.FormatBool(*options.Recursive))
 		if p.rebuilt != nil {
 			p.warn("recursiveFileLookup has no effect on the files of a run; name its input as PATH")
 		}
@@ -102,17 +104,22 @@ func (p *planner) sparkSQL() error {
 	if err != nil {
 		return err
 	}
-	path, kind := p.uncuttable(slices.Values(files), true)
-	scan := sparkrule.Scan{Files: files, Config: p.config, Whole: p.Like != nil && p.Like.Whole}
-	if options.Whole != nil {
+	path, kind := p.uncuttable(slices.Values(files))
+	scan := sparkrule.Scan{Files: files, Config: p.Config, Whole: p.Like != nil && p.Like.Whole}
+	if _, hasRows := records.TableFormat(kind); hasRows {
+		scan.Whole = false // their readers have no such option
+	} else if options.Whole != nil {
 		scan.Whole = *options.Whole
 	}
 	var set map[string]string
 	if p.Maps > 0 {
-		found, err := scan.Toward(p.Maps, kind != "")
+		found, err := scan.Toward(p.Maps, rule.WhyNotCut(kind) != "")
 		if errors.Is(err, sparkrule.ErrWouldCut) {
-			return rule.NotToCut(path, kind)
-		} else if err != nil {
+			if err = p.tooFewGroups(slices.Values(files), path, kind); err == nil {
+				found, err = scan.TowardRows(p.Maps, p.withRows)
+			}
+		}
+		if err != nil {
 			return err
 		}
 		p.Advice, set = &found, found.Values()
@@ -120,7 +127,12 @@ func (p *planner) sparkSQL() error {
 	}
 	p.Splits, p.Rule, err = scan.Partitions(set)
 	p.Title = "Spark SQL would make " + render.Count(len(p.Splits), "partition")
-	p.warnOfCuts(path, kind)
+	if !scan.Whole || kind != "" {
+		p.lookAtInput(slices.Values(files), path, kind, kind == "")
+	}
+	if p.Advice != nil && p.Advice.Maps < int64(len(p.Splits)) {
+		p.Title += ", " + render.Number(p.Advice.Maps) + " of them with rows,"
+	}
 	return err
 }
 

@@ -14,7 +14,7 @@ import (
 // spark-defaults.conf the parallelism, and the properties that start with one of prefixes.
 func (p *planner) startSpark(prefixes ...string) error {
 	p.Settings, p.OfSpark = p.Settings.Clone(), true
-	for _, config := range []*conf.Conf{p.config, p.Settings} {
+	for _, config := range []*conf.Conf{p.Config, p.Settings} {
 		for _, key := range config.Keys() {
 			if name, ok := strings.CutPrefix(key, "spark.hadoop."); ok {
 				config.Set(name, config.Raw(key))
@@ -30,8 +30,8 @@ func (p *planner) startSpark(prefixes ...string) error {
 	var taken []string
 	for _, key := range defaults.Keys() {
 		bears := slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(key, prefix) })
-		if bears && !p.config.Has(key) {
-			p.config.Set(key, defaults.Get(key))
+		if bears && !p.Config.Has(key) {
+			p.Config.Set(key, defaults.Get(key))
 			taken = append(taken, key+"="+defaults.Get(key))
 		}
 	}
@@ -51,7 +51,7 @@ func (p *planner) minPartitions() (int, error) {
 		p.Assumed = append(p.Assumed, "minPartitions is "+strconv.Itoa(p.askedFor)+", which gives the run's partitions")
 		return p.askedFor, nil
 	}
-	return sparkrule.TextFileMinPartitions(p.config)
+	return sparkrule.TextFileMinPartitions(p.Config)
 }
 
 // recallSpark keeps what the ranges of a Spark stage tell. They were rebuilt as those of sc.textFile.

@@ -2,6 +2,7 @@
 package split
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -14,7 +15,6 @@ import (
 	"splittool/internal/render"
 	"splittool/internal/rule"
 	"splittool/internal/rule/sparkrule"
-	"splittool/internal/store"
 )
 
 // The engines whose rules are known.
@@ -34,7 +34,7 @@ type Request struct {
 	Like    *Like    // a job to start from, or nil
 	Maps    int64    // if above 0, the settings are changed to give about this many
 
-	From     *store.Chosen
+	Files    records.Files
 	Progress func(found int64)
 }
 
@@ -57,7 +57,8 @@ type Result struct {
 
 	Assumed, Warnings []string
 
-	config *conf.Conf
+	Config  *conf.Conf
+	Footers *records.Footers // if the files are of Parquet or ORC, and could be read
 }
 
 type planner struct {
@@ -89,7 +90,7 @@ func Run(req Request) (*Result, error) {
 		p.Settings.Set(conf.KeyNewAPI, "false")
 		p.Settings.Set("mapred.mapper.class", "org.apache.hadoop.streaming.PipeMapper")
 	}
-	p.config, err = p.Over(base)
+	p.Config, err = p.Over(base)
 	if err != nil {
 		return nil, err
 	}
@@ -156,7 +157,7 @@ func (p *planner) recall() (*conf.Conf, error) {
 }
 
 func (p *planner) lister() *rule.Lister {
-	return &rule.Lister{From: p.From, Config: p.config, Progress: p.Progress, Skipped: func(path string) {
+	return &rule.Lister{From: p.Files.From, Config: p.Config, Progress: p.Progress, Skipped: func(path string) {
 		p.warn("%q is left out: Hadoop passes over a name that is not UTF-8 without a word. Rename it", path)
 	}}
 }
@@ -181,14 +182,14 @@ func (p *planner) files(client *rule.Client) (rule.Files, error) {
 			patterns = append(patterns, full)
 		}
 	}
-	p.config.Set(conf.KeyInputDir, rule.SavePaths(patterns))
+	p.Config.Set(conf.KeyInputDir, rule.SavePaths(patterns))
 	files, err := p.lister().Files(client.Format, patterns)
 	p.warnOfInput(client, files)
 	return slices.Values(files), err
 }
 
 func (p *planner) mapReduce() error {
-	client, err := rule.NewClient(p.config, rule.ReadLines(p.From))
+	client, err := rule.NewClient(p.Config, rule.ReadLines(p.Files.From))
 	if err != nil {
 		return err
 	}
@@ -201,10 +202,18 @@ func (p *planner) mapReduce() error {
 	}
 	var path, kind string
 	if client.Records != records.SequenceFile {
-		path, kind = p.uncuttable(files, p.Maps > 0)
+		path, kind = p.uncuttable(files)
+	}
+	if own, ok := rule.Named(kind, client.OldAPI); ok && p.Like == nil && !p.NamesFormat() && !client.Records.HasRows() {
+		p.Format = own.Class
+		p.Assumed = append(p.Assumed, "the job reads through "+render.ShortClass(own.Class)+", as "+path+" is "+kind)
+		if p.Config, err = p.Over(p.Config); err != nil {
+			return err
+		}
+		return p.mapReduce()
 	}
 	if p.Maps > 0 && kind != "" {
-		return rule.NotToCut(path, kind)
+		return cmp.Or(p.tooFewGroups(files, path, kind), rule.NotToCut(path, kind))
 	}
 	if p.Maps > 0 {
 		advice, err := client.Toward(files, p.Maps)
@@ -218,22 +227,22 @@ func (p *planner) mapReduce() error {
 	if err != nil {
 		return err
 	}
-	p.config, p.Class = client.Config, client.SplitClass()
+	p.Config, p.Class = client.Config, client.SplitClass()
 	p.Title = render.ShortClass(client.Class) + " would make " + render.Count(len(p.Splits), "split")
 	p.explain(client, files)
-	p.warnOfCuts(path, kind)
+	p.lookAtInput(files, path, kind, client.Records == records.Text && client.Class != rule.HiveCombining)
 	if p.Class == "" {
 		p.Assumed = append(p.Assumed, "all files are of one table, as Hive combines each table's apart")
 	}
-	key, _ := p.config.InputFormat()
-	p.config.Set(key, client.Class)
+	key, _ := p.Config.InputFormat()
+	p.Config.Set(key, client.Class)
 	p.noteFileCount(client, files)
 	return nil
 }
 
 // noteFileCount sets what FileInputFormat.getSplits leaves in a job's settings.
 func (p *planner) noteFileCount(client *rule.Client, files rule.Files) {
-	p.config.Unset(conf.KeyInputFiles)
+	p.Config.Unset(conf.KeyInputFiles)
 	if client.Rule != rule.BySize {
 		return
 	}
@@ -243,7 +252,7 @@ func (p *planner) noteFileCount(client *rule.Client, files rule.Files) {
 			count++
 		}
 	}
-	p.config.Set(conf.KeyInputFiles, strconv.Itoa(count))
+	p.Config.Set(conf.KeyInputFiles, strconv.Itoa(count))
 }
 
 // ErrCannotWrite says that no job could run the splits.

@@ -12,6 +12,7 @@ import (
 	"splittool/internal/diagnose"
 	"splittool/internal/mapreduce"
 	"splittool/internal/mapreduce/staging"
+	"splittool/internal/records"
 	"splittool/internal/rule"
 	"splittool/internal/rule/split"
 	"splittool/internal/run"
@@ -101,7 +102,7 @@ func TestWarnsOfNameThatIsNotUTF8(t *testing.T) {
 	from := store.NewChosen(t.Context())
 	for _, engine := range []string{split.MapReduce, split.Spark, split.SparkSQL} {
 		choice := rule.Choice{Settings: conf.New()}
-		r, err := split.Run(split.Request{Paths: []string{dir}, Choice: choice, Engine: engine, From: from})
+		r, err := split.Run(split.Request{Paths: []string{dir}, Choice: choice, Engine: engine, Files: records.Files{From: from}})
 		must(t, err)
 		if got := strings.Join(r.Warnings, "\n"); len(r.Splits) > 0 || strings.Count(got, `caf\xe9" is left out`) != 1 {
 			t.Errorf("%s: got %v and %q", engine, r.Splits, got)

@@ -53,8 +53,8 @@ func (p *planner) warnOfReplacedSettings() {
 }
 
 func (p *planner) warnOfHighMaximum(files rule.Files) {
-	most, _ := p.config.Int(conf.KeyMaxSize)
-	least, _ := p.config.Int(conf.KeyMinSize)
+	most, _ := p.Config.Int(conf.KeyMaxSize)
+	least, _ := p.Config.Int(conf.KeyMinSize)
 	for file := range files {
 		if file.Size > file.BlockSize && most > max(file.BlockSize, least) {
 			p.warn("a maximum does not make a split larger than a block (%s); --min-size does",

@@ -37,7 +37,7 @@ func (r *Result) Write(dir string) error {
 }
 
 func (r *Result) writeConf(dir string) error {
-	config := r.config.Clone()
+	config := r.Config.Clone()
 	config.Set(conf.KeyMaps, strconv.Itoa(len(r.Splits)))
 	config.Unset(conf.KeyJobDir) // the directory of another job
 	file, err := crcfile.Create(dir, conf.JobFile)
@@ -49,7 +49,7 @@ func (r *Result) writeConf(dir string) error {
 
 // OverLimit returns a warning if a job with a metainfo file of this size would not start, or else "".
 func (r *Result) OverLimit(metaSize int64) string {
-	limit := r.config.MetaLimit()
+	limit := r.Config.MetaLimit()
 	if limit == 0 || metaSize <= limit {
 		return ""
 	}

@@ -294,5 +294,10 @@ func (s *Stage) Reader(partition int, in format.Range) (records.Part, *Source) {
 func (src *Source) part(in format.Range, settings *conf.Conf) records.Part {
 	part := records.Part{Range: in, Reader: src.Kind(), Assumed: src.Scope != "textFile"}
 	part.Options = records.Options{OldAPI: src.Scope == "textFile", Config: settings}
+	if src.Scan != nil {
+		if format, hasRows := records.TableFormat(src.Scan.Format); hasRows {
+			part.Format, part.Assumed = format, false
+		}
+	}
 	return part
 }

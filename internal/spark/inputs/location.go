@@ -64,17 +64,17 @@ func (l location) guesses(clues []clue) (guesses [][]string) {
 		return [][]string{known}
 	}
 	if l.cutPath != "" {
-		guesses = append(guesses, append(slices.Clone(known), escapeGlob(l.cutPath)+"*"))
+		guesses = append(guesses, append(slices.Clone(known), rule.EscapeGlob(l.cutPath)+"*"))
 	}
 	var dirs []string
 	for _, c := range clues {
-		dirs = append(dirs, escapeGlob(hadoop.Dir(c.Path)))
+		dirs = append(dirs, rule.EscapeGlob(hadoop.Dir(c.Path)))
 	}
 	if dirs = slices.Compact(slices.Sorted(slices.Values(dirs))); dirs != nil {
 		guesses = append(guesses, dirs)
 	}
 	if first := cmp.Or(append(slices.Clone(l.paths), l.cutPath)...); strings.Count(hadoop.Unqualified(first), "/") > 1 {
-		guesses = append(guesses, []string{escapeGlob(hadoop.Dir(first)) + "/*"}) // a glob gave its neighbours too
+		guesses = append(guesses, []string{rule.EscapeGlob(hadoop.Dir(first)) + "/*"}) // a glob gave its neighbours too
 	}
 	if known != nil {
 		guesses = append(guesses, known)
@@ -82,11 +82,9 @@ func (l location) guesses(clues []clue) (guesses [][]string) {
 	return guesses
 }
 
-var escapeGlob = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`).Replace
-
 func escapeAll(paths []string) (globs []string) {
 	for _, path := range paths {
-		globs = append(globs, escapeGlob(path))
+		globs = append(globs, rule.EscapeGlob(path))
 	}
 	return globs
 }
