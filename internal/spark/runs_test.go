@@ -23,6 +23,7 @@ type task struct {
 	Stage  string
 	Index  int
 	Inputs []format.Range
+	Records *int
 }
 
 type expected struct {
@@ -187,5 +188,25 @@ func TestAnApplicationThatWasStoppedDidNotSucceed(t *testing.T) {
 	var out bytes.Buffer
 	if cli.Run(t.Context(), []string{"history", "-"}, bytes.NewReader(log), &out, &out); !strings.Contains(out.String(), "It was killed") {
 		t.Error(out.String())
+	}
+}
+
+func TestCatPrintsAsManyRowsAsSparkCounted(t *testing.T) {
+	compared := 0
+	for _, name := range []string{"parquet-udf", "orc-pruned", "parquet-corrupt", "one-row-group", "shuffle-skew"} {
+		for _, want := range expectedOf(t, name).Tasks {
+			if want.Records == nil {
+				continue
+			}
+			var out, messages bytes.Buffer
+			args := []string{"cat", runs + "/" + name, "--stage=0", "--task", strconv.Itoa(want.Index), mapTo(runs + "/input")}
+			if cli.Run(t.Context(), args, nil, &out, &messages) != 0 || bytes.Count(out.Bytes(), []byte("\n")) != *want.Records {
+				t.Errorf("%s, task %d: %d rows, want %d. %s", name, want.Index, bytes.Count(out.Bytes(), []byte("\n")), *want.Records, &messages)
+			}
+			compared++
+		}
+	}
+	if compared < 25 {
+		t.Errorf("only %d tasks were compared", compared)
 	}
 }
