@@ -22,7 +22,7 @@ const runs = "../../testdata/spark"
 type task struct {
 	Stage  string
 	Index  int
-	Inputs []format.Range
+	Inputs, Begun []format.Range
 	Records *int
 }
 

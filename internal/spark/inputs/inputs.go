@@ -244,7 +244,8 @@ func (s *Stage) logged(t *run.Task, hasOneSplit bool) run.Input {
 		tid, _ := strconv.Atoi(t.Attempts[i].ID)
 		own, isAll := Logged(s.Logs, tid, s.byTID[tid])
 		isAll = isAll && t.Attempts[i].State == run.Succeeded && !s.cached && !s.mayStopEarly()
-		if own.Evidence != "" && (isAll || hasOneSplit) {
+		ofFileSource := slices.ContainsFunc(s.byTID[tid], func(i int) bool { return !s.Logs.Sightings[i].IsSplit })
+		if own.Evidence != "" && (isAll || hasOneSplit && !ofFileSource) {
 			return own
 		}
 		if len(own.Ranges) > len(in.Begun) {
