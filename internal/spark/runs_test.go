@@ -20,10 +20,10 @@ import (
 const runs = "../../testdata/spark"
 
 type task struct {
-	Stage  string
-	Index  int
+	Stage         string
+	Index         int
 	Inputs, Begun []format.Range
-	Records *int
+	Records       *int
 }
 
 type expected struct {

@@ -197,6 +197,24 @@ func bytesFit(a *run.Attempt, ranges []format.Range) (bool, error) {
 	return true, nil
 }
 
+// rowsFit is the metric of Parquet and ORC, whose footers count the rows. A filter may leave a task fewer.
+func (s *Stage) rowsFit(a *run.Attempt, ranges []format.Range) (bool, error) {
+	files := records.Files{From: s.From}
+	for _, in := range ranges {
+		if _, done := s.footers.Groups[in.Path]; !done && s.footersRead < mostFooters && s.footers.Err == nil {
+			groups, err := files.Groups(in.Path)
+			if s.footersRead, s.footers.Err = s.footersRead+1, err; groups != nil {
+				s.footers.Groups[in.Path] = groups
+			}
+		}
+	}
+	rows := s.footers.Rows(ranges...)
+	if rows >= 0 && a.Records > rows {
+		return false, fmt.Errorf("read %s, and today's files give it %s", render.Count(a.Records, "record"), render.Number(rows))
+	}
+	return rows > 0 && a.Records == rows, nil
+}
+
 // recordsFit is the metric that reads the input again, for as long as the application's share of reading lasts.
 func (s *Stage) recordsFit(src *Source) metric {
 	files := records.Files{From: s.From, Warn: func(string) {}}

@@ -16,6 +16,7 @@ import (
 	"splittool/internal/conf"
 	"splittool/internal/hadoop"
 	"splittool/internal/records"
+	"splittool/internal/records/table"
 	"splittool/internal/run"
 	"splittool/internal/shell"
 	"splittool/internal/spark/eventlog"
@@ -33,10 +34,16 @@ type Finder struct {
 	byTID    map[int][]int // the sightings that each attempt may have made
 	toRead   int64         // how many bytes may still be read to count records
 	prepared bool
+
+	footers     records.Footers
+	footersRead int
 }
 
 // mostRead is how many bytes of input are read in all, to count their records.
 const mostRead = 256 << 20
+
+// mostFooters is how many footers are read in all, for the same purpose.
+const mostFooters = 100
 
 // A Source is an RDD of a stage that reads from outside.
 type Source struct {
@@ -119,6 +126,7 @@ func (f *Finder) prepare() {
 		return
 	}
 	f.prepared, f.listed, f.byTID, f.toRead = true, map[string]listing{}, map[int][]int{}, mostRead
+	f.footers.Groups = map[string][]table.Group{}
 	for i, seen := range f.Logs.Sightings {
 		for j, r := range seen.Ranges { // a combined split leaves out the file system
 			seen.Ranges[j].Path = f.App.Settings.Qualify(r.Path)

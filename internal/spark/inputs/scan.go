@@ -184,8 +184,11 @@ func (s *Stage) confirm(src *Source, partitions []Partition, ordered bool, clues
 }
 
 func (s *Stage) metricOf(src *Source) metric {
-	if src.readsLines() {
+	switch {
+	case src.readsLines():
 		return bytesFit
+	case src.Evidence == run.Recomputed: // the logs show the files as they were, and today's may be others
+		return s.rowsFit
 	}
 	return func(*run.Attempt, []format.Range) (bool, error) { return false, nil }
 }
