@@ -7,6 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"splittool/internal/records/avro"
+	"splittool/internal/records/orc"
+	"splittool/internal/records/parquet"
 	"splittool/internal/records/table"
 	"splittool/internal/render"
 )
@@ -16,9 +19,9 @@ var tables = map[Format]struct {
 	name, group, sizeKey string
 	open                 table.Opener
 }{
-	Parquet: {"Parquet", "row group", "parquet.block.size", nil},
-	ORC:     {"ORC", "stripe", "orc.stripe.size", nil},
-	Avro:    {"Avro", "block", "avro.mapred.sync.interval", nil},
+	Parquet: {"Parquet", "row group", "parquet.block.size", parquet.Open},
+	ORC:     {"ORC", "stripe", "orc.stripe.size", orc.Open},
+	Avro:    {"Avro", "block", "avro.mapred.sync.interval", avro.Open},
 }
 
 // TableFormat returns the format of rows that has a name, in any letter case.
