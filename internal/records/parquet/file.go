@@ -121,7 +121,9 @@ func (f *file) placeGroups() {
 				length += c.Meta.V.Size
 			}
 		}
-		previous = table.Group{Index: i, Start: start, Length: length, Anchor: start + length/2, FirstRow: first, Rows: g.Rows}
+		previous = table.Group{
+			Index: i, Start: start, Length: length, Anchor: start + length/2, FirstRow: first, Rows: g.Rows,
+		}
 		// No range would get such a group, and its rows would be lost in silence.
 		if g.Rows > 0 && (start < 0 || length < 0 || previous.Anchor < 0 || previous.Anchor > f.footerStart) {
 			fail("row group %d claims %d bytes from byte %d, and the data ends at %d", i, length, start, f.footerStart)
