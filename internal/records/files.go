@@ -16,7 +16,7 @@ import (
 	"splittool/internal/store"
 )
 
-// Files opens the input of a job.
+// Files opens the input of a job. The zero value opens none.
 type Files struct {
 	From      *store.Chosen
 	Submitted time.Time // when the job's splits were made; zero if there is no job
@@ -34,6 +34,9 @@ type openFile struct {
 }
 
 func (f *Files) open(path string, use func(*openFile) error) error {
+	if f.From == nil {
+		return errors.New("no file system was chosen")
+	}
 	place, err := f.From.Resolve(path)
 	if err != nil {
 		return err
