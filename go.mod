@@ -3,6 +3,7 @@ module splittool
 go 1.26.0
 
 require (
+	github.com/anchore/go-lzo v0.1.1
 	github.com/andybalholm/brotli v1.3.0
 	github.com/bmatcuk/doublestar/v4 v4.10.7
 	github.com/chromedp/cdproto v0.161.4

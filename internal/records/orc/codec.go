@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/anchore/go-lzo"
 	"github.com/klauspost/compress/flate"
 	"github.com/klauspost/compress/snappy"
 	"github.com/klauspost/compress/zstd"
@@ -50,9 +51,6 @@ func (c codec) check() error {
 	} else if c.kind == codecBrotli {
 		return table.Unsupported("ORC files compressed with Brotli are not read")
 	}
-	if c.kind == codecLZO {
-		return table.Unsupported("ORC files compressed with LZO are not read")
-	}
 	return nil
 }
 
@@ -83,7 +81,11 @@ func (c codec) expand(buffer, chunk []byte) (out []byte, err error) {
 		return out, err
 	}
 	out = slices.Grow(buffer[:0], most)[:most]
-	n, err := lz4.UncompressBlock(chunk, out)
+	decompress := lz4.UncompressBlock
+	if c.kind == codecLZO {
+		decompress = lzo.Decompress
+	}
+	n, err := decompress(chunk, out)
 	return out[:max(n, 0)], err
 }
 

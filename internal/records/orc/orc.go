@@ -99,7 +99,8 @@ func (f *file) readPostscript(tail []byte, size int64) (start, end int64, err er
 			mark = field.bytes
 		}
 	}
-	if mark == nil && !p.bad { // Hive 0.11 marked only the start of the file.
+	// Hive 0.11 marked only the start of the file. With a later codec, these are chance bytes of a cut file.
+	if mark == nil && !p.bad && kind <= codecLZO {
 		if mark, err = f.read(0, int64(len(magic))); err != nil {
 			return 0, 0, err
 		}

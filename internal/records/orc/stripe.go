@@ -68,11 +68,17 @@ func (f *file) Rows(g table.Group, columns []int, emit func(row []byte) error) e
 // open returns the reader of whole rows.
 func (s *stripe) open(columns []int) (reader, error) {
 	allIDs, allNames := s.top()
-	ids, names := make([]uint64, len(columns)), make([]string, len(columns))
-	s.paths[0] = "(root)"
-	for i, column := range columns {
-		ids[i], names[i] = allIDs[column], allNames[column]
-		s.want(ids[i], names[i])
+	var ids []uint64
+	var names []string
+	for _, column := range columns {
+		id, name := allIDs[column], allNames[column]
+		if _, twice := s.paths[id]; !twice { // two readers cannot share a stream
+			ids, names = append(ids, id), append(names, name)
+			s.want(id, name)
+		}
+	}
+	if _, named := s.paths[0]; !named {
+		s.paths[0] = "(root)"
 	}
 	if s.err != nil {
 		return nil, s.err
