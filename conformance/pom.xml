@@ -308,6 +308,18 @@
               <outputDirectory>target/lib/parquet-1.16.0</outputDirectory>
               <artifactItems>
                 <artifactItem><groupId>org.apache.parquet</groupId><artifactId>parquet-hadoop</artifactId><version>1.16.0</version></artifactItem>
+                <artifactItem><groupId>org.apache.parquet</groupId><artifactId>parquet-avro</artifactId><version>1.16.0</version></artifactItem>
+                <artifactItem><groupId>org.apache.parquet</groupId><artifactId>parquet-column</artifactId><version>1.16.0</version></artifactItem>
+                <artifactItem><groupId>org.apache.parquet</groupId><artifactId>parquet-common</artifactId><version>1.16.0</version></artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+          <execution>
+            <id>orc-1.9.6</id><goals><goal>copy</goal></goals>
+            <configuration>
+              <outputDirectory>target/lib/orc-1.9.6</outputDirectory>
+              <artifactItems>
+                <artifactItem><groupId>org.apache.orc</groupId><artifactId>orc-mapreduce</artifactId><version>1.9.6</version><classifier>shaded-protobuf</classifier></artifactItem>
               </artifactItems>
             </configuration>
           </execution>

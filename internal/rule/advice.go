@@ -72,6 +72,9 @@ func (c *Client) checkTested(files Files) error {
 		}
 		return &NoAdviceError{"None were tested with " + launcher + ". Its splits go by " + strings.Join(keys, ", ") + "."}
 	}
+	if c.ReadsTables() {
+		return &NoAdviceError{"None were tested with " + c.Name() + "."}
+	}
 	if c.Records == records.SequenceFile { // whatever its name says
 		return nil
 	}

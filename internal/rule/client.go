@@ -39,8 +39,9 @@ func (s Split) CutsAFile() bool {
 // A Client makes splits as Hadoop's does when it submits a job.
 type Client struct {
 	Format
-	Config *conf.Conf
-	Lines  LineCounter // only the rule ByLines needs one
+	Config  *conf.Conf
+	Lines   LineCounter  // only the rule ByLines needs one
+	Stripes StripeReader // only the rule ByStripes needs one
 
 	Whole   bool // it cuts no file
 	OfSpark bool // Explain uses Spark's words
@@ -129,7 +130,12 @@ func (c *Client) CheckSettings() (err error) {
 			return err
 		}
 	}
+	if err := c.checkParquet(); err != nil {
+		return err
+	}
 	switch {
+	case c.Rule == ByStripes:
+		_, err = c.stripeRule()
 	case c.Rule == Combined:
 		_, err = c.combineLimits()
 	case c.Rule == ByLines:
@@ -145,6 +151,8 @@ func (c *Client) Each(files Files, emit func(Split)) error {
 	switch c.Rule {
 	case Combined:
 		return c.combine(files, emit)
+	case ByStripes:
+		return c.cutByStripes(files, emit)
 	case ByLines:
 		return c.cutByLines(files, emit)
 	}
@@ -190,6 +198,8 @@ func (c *Client) CanSplit(path string) bool {
 	switch {
 	case c.Whole:
 		return false
+	case c.ReadsTables():
+		return !c.isParquetsOwn() || isOn(c.Config, keyParquetSplits)
 	case used == nil || c.Records == records.SequenceFile && c.Rule == BySize:
 		return true
 	case c.Records == records.FixedLength:

@@ -24,6 +24,7 @@ func (c *Client) Explain(files Files) (rule string, keys []string) {
 			empty++
 		case c.Rule == ByLines || c.CanSplit(file.Path):
 			blockSizes[file.BlockSize] = true
+		case c.ReadsTables(): // a setting keeps it whole, and not a codec
 		case KindByName(file.Path) == LZO:
 			lzo++
 		default:
@@ -37,6 +38,9 @@ func (c *Client) Explain(files Files) (rule string, keys []string) {
 		n, _ := c.Config.Int32(conf.KeyLinesPerMap, 1)
 		parts = append(parts, "a split for every "+render.Count(n, "line")+" of each file, and one for the rest of it")
 		keys = []string{conf.KeyLinesPerMap}
+	case ByStripes:
+		parts = append(parts, c.explainStripes())
+		keys = []string{keyORCStrategy, conf.KeyMinSize, conf.KeyMaxSize, conf.KeyMaps}
 	case Combined:
 		parts = append(parts, c.explainCombining())
 		keys = []string{conf.KeyMaxSize, conf.KeyMinPerNode, conf.KeyMinPerRack}
@@ -53,6 +57,7 @@ func (c *Client) Explain(files Files) (rule string, keys []string) {
 		if empty > 0 {
 			parts = append(parts, "a "+noun+" for each empty file ("+render.Number(empty)+")")
 		}
+		parts = append(parts, c.explainTables()...)
 		keys = []string{conf.KeyMinSize, conf.KeyMaxSize}
 		if c.OldAPI {
 			keys[1] = conf.KeyMaps
@@ -86,7 +91,7 @@ func NoEffect(key, rule string, governing []string) string {
 
 // Name names the format for a sentence.
 func (f Format) Name() string {
-	if _, stock := Lookup(f.Class); stock && f.OldAPI {
+	if _, stock := Lookup(f.Class); stock && f.OldAPI && !f.ReadsTables() {
 		return "the old API's " + render.ShortClass(f.Class)
 	}
 	return render.ShortClass(f.Class)

@@ -3,13 +3,14 @@
 package rule
 
 import (
+	"slices"
 	"strings"
 
 	"splittool/internal/hadoop"
 	"splittool/internal/records"
 )
 
-// A Format is one of Hadoop's own input formats, in one API.
+// A Format is an input format whose rule is known, in one API.
 type Format struct {
 	Class   string
 	OldAPI  bool
@@ -22,9 +23,10 @@ type Rule uint8
 
 // The rules.
 const (
-	BySize   Rule = iota // FileInputFormat: each file is cut into ranges of one size
-	ByLines              // NLineInputFormat
-	Combined             // CombineFileInputFormat: blocks of many files are gathered
+	BySize    Rule = iota // FileInputFormat: each file is cut into ranges of one size
+	ByLines               // NLineInputFormat
+	Combined              // CombineFileInputFormat: blocks of many files are gathered
+	ByStripes             // Hive's OrcInputFormat
 )
 
 const (
@@ -56,6 +58,11 @@ func Lookup(class string) (Format, bool) {
 			return Format{class, pkg != newPackage, f.rule, f.records}, true
 		}
 	}
+	for _, f := range tableFormats {
+		if f.Class == class {
+			return f.Format, true
+		}
+	}
 	return Format{}, false
 }
 
@@ -75,7 +82,7 @@ func RuleOf(class string) (Format, bool) {
 func (f Format) SplitClass() string {
 	_, stock := Lookup(f.Class)
 	switch {
-	case !stock:
+	case !stock || f.isParquetsOwn() || f.Rule == ByStripes:
 		return ""
 	case f.Rule == Combined && f.OldAPI:
 		return oldLibPackage + "CombineFileSplit"
@@ -92,7 +99,10 @@ func ShortNames() (names []string) {
 	for _, f := range formats {
 		names = append(names, f.short)
 	}
-	return names
+	for _, f := range tableFormats {
+		names = append(names, f.short)
+	}
+	return slices.Compact(names)
 }
 
 // Named returns the format that a user means by "combine-text", "CombineText" or "CombineTextInputFormat".
@@ -109,5 +119,11 @@ func Named(name string, oldAPI bool) (Format, bool) {
 			return Lookup(newPackage + f.name)
 		}
 	}
-	return Format{}, false
+	var found Format
+	for _, f := range tableFormats {
+		if plain(name) == plain(f.short) && (found.Class == "" || found.OldAPI != oldAPI && f.OldAPI == oldAPI) {
+			found = f.Format
+		}
+	}
+	return found, found.Class != ""
 }

@@ -59,11 +59,15 @@ func (l *Lister) Files(f Format, patterns []string) ([]hadoop.FileStatus, error)
 		return nil, fmt.Errorf("the job chooses its files with the class %s (%s), which splittool cannot run",
 			filter, conf.KeyPathFilter)
 	}
+	if f.Rule == ByStripes && strings.ContainsAny(strings.Join(patterns, ""), "*?[{") {
+		return nil, errors.New("this format of Hive's expands no glob; name each directory")
+	}
 	roots, err := l.Match(patterns)
 	if err != nil {
 		return nil, err
 	}
-	files, err := l.Below(roots, l.Config.Bool(conf.KeyRecursive))
+	files, err := l.Below(roots, l.Config.Bool(conf.KeyRecursive) || f.alwaysRecurses())
+	files = l.keptBy(f, files)
 	if err != nil || f.Records != records.SequenceFile || f.Rule != BySize {
 		return files, err
 	}
