@@ -4,7 +4,6 @@ package conformance
 
 import (
 	"encoding/json"
-	"fmt"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -88,7 +87,7 @@ func tableCase(dice *rand.Rand, class string) inputtest.TableCase {
 		{"hive.exec.orc.split.strategy", pick("BI", "ETL", "ETL", "HYBRID")},
 	} {
 		if dice.IntN(5) < 3 {
-			c.Settings = append(c.Settings, fmt.Sprintf("%s=%s", setting[0], setting[1]))
+			c.Settings = append(c.Settings, setting[0]+"="+setting[1])
 		}
 	}
 	return c

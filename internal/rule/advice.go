@@ -72,7 +72,7 @@ func (c *Client) checkTested(files Files) error {
 		}
 		return &NoAdviceError{"None were tested with " + launcher + ". Its splits go by " + strings.Join(keys, ", ") + "."}
 	}
-	if c.ReadsTables() {
+	if c.Records.HasRows() {
 		return &NoAdviceError{"None were tested with " + c.Name() + "."}
 	}
 	if c.Records == records.SequenceFile { // whatever its name says

@@ -58,7 +58,7 @@ func (r stripeRule) readsFooters(dir []hadoop.FileStatus, count int64) bool {
 // It leaves out the empty files that are right in such a directory.
 func (c *Client) byInputPath(files Files) (dirs [][]hadoop.FileStatus, err error) {
 	roots := map[string]bool{}
-	for _, root := range savedPaths(c.Config.Get(conf.KeyInputDir)) {
+	for _, root := range SavedPaths(c.Config.Get(conf.KeyInputDir)) {
 		roots[root] = true
 	}
 	last := ""
@@ -80,11 +80,6 @@ func (c *Client) byInputPath(files Files) (dirs [][]hadoop.FileStatus, err error
 		dirs[len(dirs)-1] = append(dirs[len(dirs)-1], file)
 	}
 	return dirs, nil
-}
-
-// savedPaths undoes SavePaths.
-func savedPaths(saved string) []string {
-	return strings.Split(strings.NewReplacer(`\\`, `\`, `\,`, ",", ",", "\x00").Replace(saved), "\x00")
 }
 
 func isACID(name string) bool {

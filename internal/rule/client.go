@@ -198,7 +198,7 @@ func (c *Client) CanSplit(path string) bool {
 	switch {
 	case c.Whole:
 		return false
-	case c.ReadsTables():
+	case c.Records.HasRows():
 		return !c.isParquetsOwn() || isOn(c.Config, keyParquetSplits)
 	case used == nil || c.Records == records.SequenceFile && c.Rule == BySize:
 		return true

@@ -33,11 +33,6 @@ var tableFormats = []struct {
 	{"avro", Format{"org.apache.avro.mapred.AvroInputFormat", true, BySize, records.Avro}},
 }
 
-// ReadsTables reports whether the format is one of Parquet, ORC or Avro.
-func (f Format) ReadsTables() bool {
-	return f.Records == records.Parquet || f.Records == records.ORC || f.Records == records.Avro
-}
-
 // isParquetsOwn reports whether the format is ParquetInputFormat or extends it.
 func (f Format) isParquetsOwn() bool { return f.Records == records.Parquet && !f.OldAPI }
 

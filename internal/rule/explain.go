@@ -24,7 +24,7 @@ func (c *Client) Explain(files Files) (rule string, keys []string) {
 			empty++
 		case c.Rule == ByLines || c.CanSplit(file.Path):
 			blockSizes[file.BlockSize] = true
-		case c.ReadsTables(): // a setting keeps it whole, and not a codec
+		case c.Records.HasRows(): // a setting keeps it whole, and not a codec
 		case KindByName(file.Path) == LZO:
 			lzo++
 		default:
@@ -91,7 +91,7 @@ func NoEffect(key, rule string, governing []string) string {
 
 // Name names the format for a sentence.
 func (f Format) Name() string {
-	if _, stock := Lookup(f.Class); stock && f.OldAPI && !f.ReadsTables() {
+	if _, stock := Lookup(f.Class); stock && f.OldAPI && !f.Records.HasRows() {
 		return "the old API's " + render.ShortClass(f.Class)
 	}
 	return render.ShortClass(f.Class)

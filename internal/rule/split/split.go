@@ -193,6 +193,7 @@ func (p *planner) mapReduce() error {
 	if err != nil {
 		return err
 	}
+	client.Stripes = p.Files.Groups
 	if err := client.CheckSettings(); err != nil {
 		return err
 	}
@@ -231,7 +232,7 @@ func (p *planner) mapReduce() error {
 	p.Title = render.ShortClass(client.Class) + " would make " + render.Count(len(p.Splits), "split")
 	p.explain(client, files)
 	p.lookAtInput(files, path, kind, client.Records == records.Text && client.Class != rule.HiveCombining)
-	if p.Class == "" {
+	if client.Class == rule.HiveCombining {
 		p.Assumed = append(p.Assumed, "all files are of one table, as Hive combines each table's apart")
 	}
 	key, _ := p.Config.InputFormat()

@@ -143,7 +143,7 @@ func (c *checker) listAgain(skipped func(path string)) ([]hadoop.FileStatus, err
 	}
 	_, class := c.config.InputFormat()
 	stock, isStock := rule.Lookup(class)
-	if !isStock {
+	if !isStock || stock.Rule == rule.ByStripes {
 		return nil, fmt.Errorf("%s may leave files out on purpose", render.ShortClass(class))
 	}
 	for i, pattern := range patterns {
