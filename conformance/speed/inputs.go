@@ -29,6 +29,7 @@ var makers = map[string]func(path string, size int) error{
 	"staging":  makeStaging,
 	"tree":     makeTree,
 	"text":     makeText,
+	"parquet":  makeParquet,
 	"history":  makeHistory,
 	"events":   makeEventLog,
 	"logs":     makeLogs,

@@ -18,6 +18,8 @@ type peer struct {
 	class  string // in Java; without it, args is the whole command
 	args   string
 	sameAs string // the arguments with which splittool must print the same bytes, if any
+
+	wrap func(args []string) []string // makes the whole command of args, for one that has spaces in a word
 }
 
 // jvmFlags are all tried on each input, since the best for a short run are not the best for a long one.
@@ -45,6 +47,9 @@ func (p *peer) commands(in *inputs) ([]*command, error) {
 	args, err := in.expand(p.args)
 	if err != nil {
 		return nil, err
+	}
+	if p.wrap != nil {
+		args = p.wrap(args)
 	}
 	if p.class == "" {
 		return []*command{{args: args}}, nil

@@ -71,6 +71,9 @@ var suites = []suite{
 		peer: &peer{name: "`LineRecordReader`", class: "conformance.LinePeer", args: "$text", sameAs: catText},
 		rows: []row{{id: "cat", label: "`cat`", args: catText, goal: goal{timesPeer: 8, mib: 64}}},
 	},
+	{size: 4_000_000, unit: "row", peer: &peer{name: "DuckDB", args: "$parquet", wrap: duckDBToJSON}, rows: []row{
+		{id: "parquet", label: "`cat` of Parquet", args: "cat $parquet"},
+	}},
 	{
 		size: 100_000, unit: "task",
 		peer: &peer{name: "`JobHistoryParser`", class: "splittool.yarn.Peer", args: "$history/" + historyFile},

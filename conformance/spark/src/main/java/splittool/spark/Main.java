@@ -34,6 +34,7 @@ public final class Main {
       case "spark-sql" -> Partitions.ofFileSource(request);
       case "binary-files", "whole-text-files" -> Partitions.ofWholeFiles(request);
       case "read" -> Partitions.read(request);
+      case "rows" -> Rows.writeAndRead(request);
       case "log" -> Logs.run(request);
       case "compress" -> Logs.compress(request);
       default -> throw new IllegalArgumentException("unknown request " + request);

@@ -104,7 +104,7 @@ final class Partitions {
   }
 
   /** Starting Spark takes seconds, so one context serves all requests, and its settings are replaced. */
-  private static SparkSession configure(JsonNode request) {
+  static SparkSession configure(JsonNode request) {
     if (spark == null) {
       spark = SparkSession.builder()
           .config(Main.localConf("partitions"))
