@@ -3,6 +3,7 @@ package orc
 import (
 	"math"
 	"strconv"
+	"time"
 
 	"splittool/internal/records/table"
 )
@@ -40,6 +41,9 @@ func (s *stripe) values(id uint64) reader {
 		return func(out []byte) []byte { return strconv.AppendInt(out, int64(int8(bytes.read())), 10) }
 	case kindShort, kindInt, kindLong:
 		numbers := s.signed(id, streamData)
+		if t.localMicros {
+			return func(out []byte) []byte { return table.AppendTimestamp(out, time.UnixMicro(numbers.read()), false) }
+		}
 		return func(out []byte) []byte { return strconv.AppendInt(out, numbers.read(), 10) }
 	case kindFloat:
 		return func(out []byte) []byte {

@@ -50,6 +50,7 @@ type dataType struct {
 	children                       []uint64
 	names                          []string
 	encrypted                      bool
+	localMicros                    bool // a bigint in which Spark keeps a timestamp_ntz
 }
 
 func parseType(p *parser, message []byte) (t dataType) {
@@ -67,6 +68,14 @@ func parseType(p *parser, message []byte) (t dataType) {
 			t.precision = f.number
 		case 6:
 			t.scale = f.number
+		case 7:
+			var attribute [3]string // the key is field 1, and the value field 2
+			for part := range p.fields(f.bytes) {
+				if part.id == 1 || part.id == 2 {
+					attribute[part.id] = string(part.bytes)
+				}
+			}
+			t.localMicros = t.localMicros || attribute[1] == "spark.sql.catalyst.type" && attribute[2] == "timestamp_ntz"
 		}
 	}
 	return t
@@ -134,6 +143,10 @@ func (f *file) typeName(id uint64) string {
 	t := f.types[id]
 	name := kindNames[t.kind]
 	switch t.kind {
+	case kindLong:
+		if t.localMicros {
+			return "timestamp_ntz"
+		}
 	case kindDecimal:
 		if t.precision == 0 { // Hive 0.11 stated none, and Java's reader assumes these.
 			return "decimal(38,10)"
