@@ -121,6 +121,10 @@ func TestRows(t *testing.T) {
 				must(t, spark.ask(t, f.request(path, *rowsSeed*len(rowsFiles)+i), (*json.RawMessage)(&kept)))
 				must(t, os.WriteFile(path+".json", kept, 0o600))
 			}
+			if f.format == "orc" {
+				// Spark writes an instant as ORC's timestamp, which is a time on the writer's clock.
+				kept = bytes.ReplaceAll(kept, []byte(`Z","clock"`), []byte(`","clock"`))
+			}
 			var answer rowsAnswer
 			must(t, json.Unmarshal(kept, &answer))
 			t.Parallel()

@@ -44,7 +44,9 @@ final class Rows {
 
     long most = file.length() / random.nextInt(2, 9) + random.nextInt(100);
     spark.conf().set("spark.sql.files.maxPartitionBytes", most);
-    JavaRDD<Row> read = spark.read().format(source).schema(schema).load(file.getPath()).javaRDD();
+    // Avro has no small integers, and Spark will not read its int as one.
+    StructType known = format.equals("avro") ? null : schema;
+    JavaRDD<Row> read = spark.read().format(source).schema(known).load(file.getPath()).javaRDD();
     List<List<Row>> tasks = read.glom().collect();
     TreeMap<Long, Object> rows = new TreeMap<>();
     for (int task = 0; task < tasks.size(); task++) {
