@@ -42,7 +42,7 @@ type group struct {
 
 func groups() []group {
 	return []group{
-		{"What did a task read, and why did it fail?", []command{historyCommand(), dumpCommand(), catCommand()}},
+		{"What did a task read, and why did it fail?", []command{historyCommand(), blameCommand(), dumpCommand(), catCommand()}},
 		{"Why are there this many tasks?", []command{statsCommand(), splitCommand(), diffCommand(), planCommand()}},
 		{"What is wrong with a staging directory?", []command{checkCommand(), repairCommand(), listCommand()}},
 		{"How do I pass a job on, or change its splits?", []command{reportCommand(), convertCommand()}},

@@ -49,7 +49,7 @@ func runCat(c *call) error {
 	if printer.Limit, err = c.positive("limit"); err != nil {
 		return err
 	}
-	r, err := c.runOrRanges()
+	r, err := c.runOrRanges(run.NeedSettings)
 	if err != nil {
 		return err
 	}
@@ -80,7 +80,7 @@ func (p pick) only(sel *dump.Selection) *dump.Selection {
 }
 
 // runOrRanges loads the one job that the operands name, or makes one of the ranges or the data that they name.
-func (c *call) runOrRanges() (*run.Run, error) {
+func (c *call) runOrRanges(need run.Need) (*run.Run, error) {
 	r, err := c.load.Ranges(c.Args().Slice())
 	switch {
 	case r != nil && c.IsSet("task"):
@@ -95,7 +95,7 @@ func (c *call) runOrRanges() (*run.Run, error) {
 	case in != nil && c.NArg() > 1:
 		return nil, c.usage("%s takes one job, or data; a task goes after --task", c.Command.Name)
 	case in != nil:
-		return c.runOf(in, run.NeedSettings)
+		return c.runOf(in, need)
 	case slices.ContainsFunc([]string{"task", "engine", "max-size", "min-size"}, c.IsSet):
 		return c.predicted()
 	}

@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
+	"splittool/internal/failure"
 	"splittool/internal/render"
 	"splittool/internal/run"
 )
@@ -15,7 +17,7 @@ func (d *Diagnosis) explainFailures() {
 		if s.Splits == nil {
 			continue
 		}
-		if failed := failedTasks(s, badHosts); failAlike(s, failed) {
+		if failed := d.spareInput(s, failedTasks(s, badHosts)); failAlike(s, failed) {
 			d.addFailure(d.allFail(s, failed[0]))
 		} else {
 			d.blameSplits(s, failed)
@@ -27,6 +29,50 @@ func (d *Diagnosis) explainFailures() {
 	for _, host := range slices.Sorted(maps.Keys(badHosts)) {
 		d.Causes = append(d.Causes, d.blameHost(host, badHosts[host]))
 	}
+}
+
+// spareInput gives one cause for each error that no input brings about. It returns the tasks that failed otherwise.
+func (d *Diagnosis) spareInput(s *run.Stage, failed []*run.Task) (others []*run.Task) {
+	byGist := map[string][]*run.Task{}
+	var gists []string
+	for _, t := range failed {
+		gist := failure.Gist(t.LastError())
+		if !failure.Of(t.LastError()).Kind.SparesInput() {
+			others = append(others, t)
+		} else if byGist[gist] = append(byGist[gist], t); len(byGist[gist]) == 1 {
+			gists = append(gists, gist)
+		}
+	}
+	for _, gist := range gists[:min(len(gists), mostCauses)] {
+		who := subject(s, byGist[gist][0])
+		if n := len(byGist[gist]) - 1; n > 0 {
+			who += " and " + render.Count(n, "other "+s.Noun)
+		}
+		d.addFailure(d.withError(s, byGist[gist][0], who+" failed, and no split is to blame."))
+	}
+	return others
+}
+
+// withKnown completes a cause with what is known of its error.
+func (d *Diagnosis) withKnown(f *run.Finding, text string) failure.Known {
+	known := failure.Of(text)
+	f.Kind, f.Error, f.Fix = known.Kind, failure.Root(text), known.Fix
+	f.Message = strings.TrimSpace(f.Message + " " + known.Cause)
+	for _, key := range known.Keys {
+		// A key of one engine starts with its name. Those of the readers and of YARN hold for any.
+		if strings.HasPrefix(key, d.Engine) || strings.HasPrefix(key, "yarn.") || strings.Contains(key, ".input.") {
+			f.Settings = append(f.Settings, run.SettingsOf(d.Settings, key)...)
+		}
+	}
+	return known
+}
+
+// withoutCommand drops the end of a fix that leads up to a command.
+func withoutCommand(fix string) string {
+	if !strings.HasSuffix(fix, ":") {
+		return fix
+	}
+	return fix[:strings.LastIndex(fix, ". ")+1]
 }
 
 // addFailure adds a cause, with what the engine knows of its error.
@@ -59,16 +105,14 @@ func failAlike(s *run.Stage, failed []*run.Task) bool {
 	if len(failed) == 0 || slices.ContainsFunc(s.Ran, (*run.Task).Finished) {
 		return false
 	}
-	alike, root := 0, rootOf(failed[0])
+	alike, gist := 0, failure.Gist(failed[0].LastError())
 	for _, t := range s.Ran {
-		if t.HasFailure() && rootOf(t) == root {
+		if t.HasFailure() && failure.Gist(t.LastError()) == gist {
 			alike++
 		}
 	}
 	return alike >= 3
 }
-
-func rootOf(t *run.Task) string { return run.RootError(t.Main().Error) }
 
 func (d *Diagnosis) blameSplits(s *run.Stage, failed []*run.Task) {
 	for _, t := range failed[:min(len(failed), mostCauses)] {
@@ -86,7 +130,7 @@ func (d *Diagnosis) blameSplit(s *run.Stage, t *run.Task) run.Finding {
 	failures := t.Failures()
 	var hosts, roots []string
 	for _, a := range failures {
-		hosts, roots = append(hosts, a.Host), append(roots, run.RootError(a.Error))
+		hosts, roots = append(hosts, a.Host), append(roots, failure.Gist(a.Error))
 	}
 	times := fmt.Sprintf("all %d of its attempts", len(failures))
 	switch len(failures) {
@@ -98,15 +142,18 @@ func (d *Diagnosis) blameSplit(s *run.Stage, t *run.Task) run.Finding {
 	if hosts = slices.Compact(slices.Sorted(slices.Values(hosts))); hosts[0] != "" {
 		times += ", on " + render.Some(hosts, 0)
 	}
-	f := run.Finding{Code: FailedSplit, Stage: s.ID, Tasks: []int{t.Index}, Error: rootOf(t), Command: d.CatCommand(s, t)}
+	f := run.Finding{Code: FailedSplit, Stage: s.ID, Tasks: []int{t.Index}}
 	f.Message = fmt.Sprintf("%s failed on %s. %s", subject(s, t), times, d.reads(t))
 	if len(failures) == 1 {
 		f.Message += " One failure does not prove that the input is the cause."
 	} else if len(slices.Compact(roots)) > 1 {
 		f.Message += " The attempts ended with different errors; this is the last."
 	}
-	if f.Command != nil {
-		f.Fix = "Look among its records for one that explains the error:"
+	if d.withKnown(&f, t.LastError()).InInput {
+		f.Command = d.BlameCommand(s, t)
+	}
+	if f.Command == nil {
+		f.Fix = withoutCommand(f.Fix)
 	}
 	return f
 }
@@ -118,16 +165,18 @@ func (d *Diagnosis) allFail(s *run.Stage, first *run.Task) run.Finding {
 
 // withError returns the cause of a job that no one split made fail, with the error of a task.
 func (d *Diagnosis) withError(s *run.Stage, t *run.Task, message string) run.Finding {
-	f := run.Finding{Code: JobFailed, Stage: s.ID, Tasks: []int{}, Message: message, Error: rootOf(t)}
-	if f.Command = d.TaskCommand("history", s, t.Index); f.Command != nil {
-		f.Fix = "See the whole error:"
+	f := run.Finding{Code: JobFailed, Stage: s.ID, Tasks: []int{}, Message: message}
+	if known := d.withKnown(&f, t.LastError()); known.InInput && known.Kind != failure.Unknown && d.CatCommand(s, t) != nil {
+		f.Command = d.BlameCommand(s, t)
+	} else if f.Fix, f.Command = withoutCommand(f.Fix), d.TaskCommand("history", s, t.Index); f.Command != nil {
+		f.Fix = strings.TrimSpace(f.Fix + " See the whole error:")
 	}
 	return f
 }
 
 // jobFailed explains a job in which no task that reads input is to blame.
 func (d *Diagnosis) jobFailed() run.Finding {
-	f := run.Finding{Code: JobFailed, Tasks: []int{}, Message: "The job failed.", Error: run.RootError(d.Error)}
+	f := run.Finding{Code: JobFailed, Tasks: []int{}, Message: "The job failed.", Error: failure.Root(d.Error)}
 	if d.State == run.Killed {
 		f.Message = "The job was killed."
 		return f
@@ -146,6 +195,10 @@ func (d *Diagnosis) jobFailed() run.Finding {
 	}
 	if !slices.ContainsFunc(d.Stages, func(s *run.Stage) bool { return s.Count != run.Unknown }) {
 		f.Message = "The job failed before it had any task."
+	}
+	d.withKnown(&f, d.Error)
+	if f.Fix = withoutCommand(f.Fix); f.Kind == failure.Unknown {
+		f.Fix = ""
 	}
 	return f
 }

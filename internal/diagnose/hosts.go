@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 
+	"splittool/internal/failure"
 	"splittool/internal/render"
 	"splittool/internal/run"
 )
@@ -65,7 +66,7 @@ func (r *hostRecord) add(c cleared, main *run.Attempt) {
 func (d *Diagnosis) blameHost(host string, r *hostRecord) run.Finding {
 	first := r.cleared[0]
 	f := run.Finding{
-		Code: BadHost, Stage: first.stage.ID, Error: run.RootError(first.failure.Error),
+		Code: BadHost, Kind: failure.Of(first.failure.Error).Kind, Stage: first.stage.ID, Error: failure.Root(first.failure.Error),
 		Message: fmt.Sprintf("%d of the %d attempts on %s failed. %s that failed there succeeded on another host, "+
 			"so the input is not the cause.", r.failures, r.attempts, host, render.Count(len(r.cleared), "task")),
 		Fix:     "Look at the disks, memory and node manager log of that host. See one whole error:",

@@ -126,6 +126,8 @@ func (st *Stats) largeSplit() *run.Finding {
 			top.Task, render.Size(top.Size), top.Path, compared)
 		return f.Advise("Split-size settings will not help, since %s can only be read from its start. "+
 			"Store the data as several files, as bzip2, or in a splittable format such as ORC.", used.Name)
+	case top.Ranges > 1 && !isSkewed && st.Splits <= 2 && figures.IsHuge(top.Size/4, full):
+		f.Message = fmt.Sprintf("A straggler: %s reads %s in %s.", top.Task, render.Size(top.Size), render.Count(top.Ranges, "range"))
 	case (!isOneLargeRange || !mayHaveIndex) && (!isSkewed || top.Size < 4*full):
 		return nil
 	case top.Path == "":

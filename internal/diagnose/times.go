@@ -61,12 +61,15 @@ func median[T ~int64](values []T) T {
 // A longTask is one that took far longer than the usual one.
 type longTask struct {
 	*run.Task
-	took time.Duration
-	work float64 // how many times the usual input it has; 0 if that is not known
+	took  time.Duration
+	isNow bool    // it has had that time so far, if the job is still running
+	work  float64 // how many times the usual input it has; 0 if that is not known
 }
 
 func (t longTask) howLong() string {
-	if t.Main().State != run.Succeeded {
+	if t.isNow {
+		return "is stuck now, unless the job was killed from outside: it has run for " + render.Duration(t.took)
+	} else if t.Main().State != run.Succeeded {
 		return "had not finished after " + render.Duration(t.took)
 	}
 	return "took " + render.Duration(t.took)
@@ -79,8 +82,10 @@ func isLong(took, usual time.Duration) bool {
 func (d *Diagnosis) explainTimes(s *run.Stage) {
 	u := usualOf(s)
 	if u.tasks < 2 {
+		d.blameHuge(s)
 		return
 	}
+	before := len(d.Causes)
 	long := d.longTasks(s, u)
 	// Many long tasks are the job's normal work, beside a crowd of small ones.
 	if len(long) <= max(2, len(s.Ran)/5) {
@@ -96,6 +101,9 @@ func (d *Diagnosis) explainTimes(s *run.Stage) {
 				render.Count(len(long)-mostCauses, "other "+s.Noun))
 		}
 	}
+	if s.Splits != nil && len(d.Causes) == before && d.blameEmpty(s) {
+		return
+	}
 	if s.Splits != nil && u.tasks >= ManyTasks && u.took < shortTime && !s.SharesProcess {
 		d.blameShort(s, u)
 	}
@@ -109,6 +117,7 @@ func (d *Diagnosis) longTasks(s *run.Stage, u usual) (long []longTask) {
 			continue
 		}
 		one := longTask{Task: t, took: run.Milliseconds(d.EndMS(a, d.lastMS) - a.StartMS)}
+		one.isNow = a.State == "" && d.NowMS > 0
 		// A compressed file is larger than its size says, and its records show that.
 		if u.size > 0 && t.Input.Size >= 0 {
 			one.work = float64(max(t.Input.Size, 1)) / float64(u.size)
@@ -142,8 +151,8 @@ func (d *Diagnosis) blameLong(s *run.Stage, t longTask, u usual, all []longTask)
 		f.Message += fmt.Sprintf("Its size does not explain that: %s. ", compare(t.Task, u))
 	}
 	f.Message += d.reads(t.Task) + hostOrInput(s, t, u, all)
-	if f.Command = d.CatCommand(s, t.Task); f.Command != nil {
-		f.Fix = "Look among its records for some that cost more than others:"
+	if f.Command = d.BlameCommand(s, t.Task); f.Command != nil {
+		f.Fix = "See whether some of its records are odd:"
 	}
 	return f
 }

@@ -71,8 +71,11 @@ func Small(full int64) int64 { return full / 8 }
 
 // IsHuge reports whether the largest split has the bytes of eight full ones.
 func (s *Summary) IsHuge(full int64) bool {
-	return s.Splits > 0 && s.InputBytes != nil && s.Largest[0].Size/8 >= full
+	return s.Splits > 0 && s.InputBytes != nil && IsHuge(s.Largest[0].Size, full)
 }
+
+// IsHuge is the same for any size.
+func IsHuge(size, full int64) bool { return size/8 >= full }
 
 // Skew says how the largest split, which must be in bytes, compares with the others.
 func (s *Summary) Skew(full int64) (isSkewed bool, compared string) {

@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+	"time"
 
 	"splittool/internal/load/lookup"
 	"splittool/internal/mapreduce/staging"
@@ -176,6 +177,9 @@ func (in *Input) Run(need run.Need) (r *run.Run, err error) {
 	}
 	if err != nil {
 		return nil, err
+	}
+	if r.Started && r.State == "" && !r.OnlyLogs && (in.id.Cluster != "" || in.application != "") {
+		r.NowMS = time.Now().UnixMilli()
 	}
 	return in.withFiles(r), nil
 }

@@ -8,10 +8,12 @@ import (
 	"slices"
 	"strings"
 
+	"splittool/internal/failure"
 	"splittool/internal/mapreduce/jhist"
 	"splittool/internal/mapreduce/tasklog"
 	"splittool/internal/run"
 	"splittool/internal/store"
+	"splittool/internal/textfile"
 	"splittool/internal/yarn"
 )
 
@@ -100,9 +102,14 @@ func (r *reader) readLogs() {
 			if logged := r.logs[a.ID].Error; logged != "" && !strings.Contains(a.Error, "\n\tat ") {
 				a.Error = strings.TrimSpace(logged + "\n" + a.Error)
 			}
+			if stderr := r.logs[a.ID].Stderr; stderr != "" && onlyStderrTells().MatchString(failure.Root(a.Error)) {
+				a.Error += "\nIts stderr ends:\n" + stderr + "\nCaused by: " + failure.LastLine(stderr)
+			}
 		}
 	}
 }
+
+var onlyStderrTells = textfile.Pattern(`subprocess failed with code|Broken pipe|Stream closed|^Exception from container-launch`)
 
 // takeLogged makes tasks of the attempts that left a log, for a job with no history.
 func (r *reader) takeLogged() {

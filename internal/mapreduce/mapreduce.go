@@ -11,6 +11,7 @@ import (
 	"cmp"
 	"errors"
 	"path"
+	"strings"
 	"sync"
 
 	"splittool/format"
@@ -21,6 +22,7 @@ import (
 	"splittool/internal/mapreduce/jhist"
 	"splittool/internal/mapreduce/staging"
 	"splittool/internal/mapreduce/tasklog"
+	"splittool/internal/rule"
 	"splittool/internal/run"
 	"splittool/internal/store"
 	"splittool/internal/yarn"
@@ -129,6 +131,8 @@ func (r *reader) readSettings() error {
 
 func (r *reader) useSettings(settings *conf.Conf) {
 	r.Settings, r.maps.Settings, r.maps.FullSize = settings, settings, settings.BlockSize()
+	r.maps.CountsEachRecord = settings != nil && !rule.IsStreaming(settings) && settings.Launcher() == "" &&
+		!strings.Contains(settings.Get("mapreduce.job.map.class")+settings.Get("mapred.map.runner.class"), "Multithreaded")
 	if r.maps.FullSize < 1<<20 { // a test cluster: starting a map takes no less there
 		r.maps.FullSize = 128 << 20
 	}

@@ -22,6 +22,7 @@ const partialPrefix = ".splittool-partial-"
 var temporary struct {
 	sync.Mutex
 	paths []string
+	stop  func() // ends a child process
 }
 
 // TempDir makes a directory that [Cleanup] will remove, in parent or the system's usual place.
@@ -37,11 +38,22 @@ func TempDir(parent string) (string, error) {
 	return dir, err
 }
 
+// OnCleanup has [Cleanup] first call stop, until forget is called.
+func OnCleanup(stop func()) (forget func()) {
+	temporary.Lock()
+	defer temporary.Unlock()
+	temporary.stop = stop
+	return func() { OnCleanup(nil) }
+}
+
 // Cleanup removes all temporary files. It waits for output that is being moved into place, and
 // calls then before any more can be.
 func Cleanup(then func()) {
 	temporary.Lock()
 	defer temporary.Unlock()
+	if temporary.stop != nil {
+		temporary.stop()
+	}
 	for _, path := range temporary.paths {
 		_ = os.RemoveAll(path)
 	}

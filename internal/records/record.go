@@ -47,14 +47,16 @@ type Options struct {
 	// RawBytes gives a BytesWritable as its bytes and not as hex, as Streaming does.
 	RawBytes bool
 
-	Columns  []string // of a format of rows; nil for all
-	Numbered bool     // its rows need their numbers, even if that takes more reading
+	Columns  []string      // of a format of rows; nil for all
+	OnFooter func(*Footer) // if set, it is told of the file's columns
+	Numbered bool          // its rows need their numbers, even if that takes more reading
 }
 
 // A Record is one call of a mapper. It is valid until the next record is read.
 type Record struct {
-	Offset     int64 // docs/records.md says what it means in a compressed file, and for a row
+	Offset     int64 // docs/records.md says what it means in a compressed file
 	Key, Value []byte
+	IsRow      bool // its Value is JSON, and its Offset is its number in the file
 	HasKey     bool // false for a format whose key is the offset
 }
 

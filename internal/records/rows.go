@@ -59,12 +59,15 @@ func (s *split) readRows(opts Options, emit func(*Record) error) error {
 	if err != nil {
 		return err
 	}
+	if opts.OnFooter != nil {
+		opts.OnFooter(&Footer{Format: opts.Format, Columns: file.Columns()})
+	}
 	columns, err := s.choose(file.Columns(), opts.Columns)
 	if err != nil {
 		return err
 	}
 	for group, err := range file.Groups(s.start, s.end-s.start, opts.Numbered) {
-		next, rec := group.FirstRow, new(Record)
+		next, rec := group.FirstRow, &Record{IsRow: true}
 		if err == nil {
 			err = file.Rows(group, columns, func(row []byte) error {
 				rec.Offset, rec.Value = next, row

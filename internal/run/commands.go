@@ -35,6 +35,14 @@ func (r *Run) TaskCommand(name string, s *Stage, index int) shell.Command {
 	return r.StageCommand(name, s).With("--task", strconv.Itoa(index))
 }
 
+// BlameCommand returns the command that looks through a task's records, or nil if its files are not known.
+func (r *Run) BlameCommand(s *Stage, t *Task) shell.Command {
+	if cat := r.CatCommand(s, t); cat == nil || r.Words == nil {
+		return cat
+	}
+	return r.TaskCommand("blame", s, t.Index)
+}
+
 // CatCommand returns the command that prints a task's records, or nil if its files are not known.
 func (r *Run) CatCommand(s *Stage, t *Task) shell.Command {
 	ranges := slices.Concat(t.Input.Ranges, t.Input.Begun)

@@ -63,6 +63,7 @@ type Splits struct {
 	IsPredicted bool             // by split, which has looked at the files
 
 	Evidence string // says where the inputs are from, and why some are not known
+	Schema   string // that the job asks of Parquet or ORC, as "struct<a:int>"; it may be cut
 	Like     Like
 	FullSize int64 // how many bytes a task is meant to get
 	Missing  int   // how many tasks have an input that is not known

@@ -7,6 +7,7 @@ import (
 	"splittool/format"
 	"splittool/internal/advice"
 	"splittool/internal/conf"
+	"splittool/internal/failure"
 	"splittool/internal/shell"
 )
 
@@ -16,6 +17,7 @@ type Finding struct {
 	Code     format.Code   `json:"code"`
 	Severity Severity      `json:"severity,omitempty"`
 	Path     string        `json:"path,omitempty"` // the directory that it is about
+	Kind     failure.Kind  `json:"kind,omitempty"` // why attempts failed
 	Stage    string        `json:"stage,omitempty"`
 	Tasks    []int         `json:"tasks,omitzero"` // of that stage
 	Message  string        `json:"message"`

@@ -23,6 +23,7 @@ type Run struct {
 	State              string // "" if it has no end
 	Error              string
 	SubmitMS, FinishMS int64
+	NowMS              int64   // set if it has no end, and its files are where a running job has them
 	MasterStarts       []int64 // of each master or driver, oldest first
 
 	Remarks []Remark // on the files that were read
@@ -42,8 +43,9 @@ type Stage struct {
 	Ran      []*Task // those that a history or a log tells of, by index
 	Settings *conf.Conf
 
-	State, Error  string // where the engine tells them of a stage
-	SharesProcess bool   // its tasks run one after another in the master, so starting one costs nothing
+	State, Error     string // where the engine tells them of a stage
+	CountsEachRecord bool   // an attempt's count is of the records that its code has been handed, with none read ahead
+	SharesProcess    bool   // its tasks run one after another in the master, so starting one costs nothing
 
 	*Splits // nil if its tasks read only a shuffle
 

@@ -22,6 +22,14 @@ func (s *Stage) TaskName(index int) string {
 	return fmt.Sprintf("%s%06d", s.Prefix, index)
 }
 
+// FullName is TaskName, with the stage where that does not tell it.
+func (s *Stage) FullName(index int) string {
+	if s.Prefix == "" {
+		return s.TaskName(index) + " in stage " + s.ID
+	}
+	return s.TaskName(index)
+}
+
 // TaskNames names some tasks in order, with runs as ranges, and stops after most of those.
 func (s *Stage) TaskNames(indexes []int, most int) string {
 	return render.Runs(indexes, most, s.TaskName)

@@ -29,20 +29,35 @@ func (e Evidence) Words() string {
 	}[e]
 }
 
-// Main returns the attempt that stands for the task: the last that succeeded, else the last that failed,
-// else the first. It is nil if none started.
-func (t *Task) Main() *Attempt {
+// Main returns the attempt that stands for the task: the last that succeeded, else the last that failed, unless the
+// task went on for longer in another. It is nil if none started.
+func (t *Task) Main() (main *Attempt) {
 	for _, state := range []string{Succeeded, Failed} {
 		for _, a := range slices.Backward(t.Attempts) {
-			if a.State == state {
-				return a
+			if a.State == state && main == nil {
+				main = a
 			}
 		}
 	}
-	if len(t.Attempts) == 0 {
-		return nil
+	if main != nil && (main.State == Succeeded || t.State == Failed) {
+		return main
 	}
-	return t.Attempts[0]
+	for _, a := range t.Attempts {
+		if main == nil || a.State != Failed && main.State != "" && (a.State == "" || a.Took() > main.Took()) {
+			main = a
+		}
+	}
+	return main
+}
+
+// LastError returns that of the last attempt that failed, or "".
+func (t *Task) LastError() string {
+	for _, a := range slices.Backward(t.Attempts) {
+		if a.State == Failed {
+			return a.Error
+		}
+	}
+	return ""
 }
 
 // Finished reports whether some attempt got through the task's whole input.
@@ -83,7 +98,7 @@ func Milliseconds(ms int64) time.Duration {
 
 // LastMS returns the latest time that the run tells of.
 func (r *Run) LastMS() int64 {
-	last := max(r.FinishMS, r.SubmitMS)
+	last := max(r.FinishMS, r.SubmitMS, r.NowMS)
 	for _, s := range r.Stages {
 		for _, t := range s.Ran {
 			for _, a := range t.Attempts {
@@ -110,21 +125,6 @@ func (r *Run) EndMS(a *Attempt, last int64) int64 {
 
 // StateWord is a state for people.
 func StateWord(state string) string { return cmp.Or(strings.ToLower(state), "unfinished") }
-
-// RootError returns the one line of an error that says most: its last "Caused by", or else its first.
-// If that is a traceback of Python's, it is the exception at its end.
-func RootError(text string) string {
-	root, inTraceback := "", false
-	for line := range strings.Lines(text) {
-		cause, isCause := strings.CutPrefix(line, "Caused by: ") // a suppressed exception's cause is indented
-		endsTraceback := inTraceback && strings.TrimLeft(line, " \t\r\n") == line
-		if isCause || endsTraceback || root == "" {
-			root, inTraceback = strings.TrimSpace(strings.TrimPrefix(cause, "Error: ")), false
-		}
-		inTraceback = inTraceback || strings.Contains(line, "Traceback (most recent call last):")
-	}
-	return root
-}
 
 // Sources says in sentences where the inputs of some stages' tasks are from. It also counts the tasks by that.
 func Sources(stages ...*Stage) (sentences []string, counts map[Evidence]int) {

@@ -156,6 +156,9 @@ func addSplits(r *run.Run, s *run.Stage, found *inputs.Stage, opts run.Options) 
 			s.Missing++
 		}
 	}
+	if len(found.Sources) == 1 && found.Sources[0].Scan != nil {
+		s.Schema = found.Sources[0].Scan.Schema
+	}
 	s.Evidence = evidence(s, found)
 	s.Parts = partsOf(s, found, opts)
 	explain(s, found)

@@ -110,7 +110,7 @@ func (v View) History(d *diagnose.Diagnosis, chosen run.Selection, stage *run.St
 		text.WriteString("\n" + v.cause(cause, d.Settings != nil))
 	}
 	if len(d.Causes) == 0 && d.State == run.Succeeded {
-		text.WriteString(v.Paragraph("", "No split or host stands out for its failures or its time."))
+		text.WriteString(v.Paragraph("", "No split or host stands out. "+d.Scope()))
 	}
 	if len(rows) == 0 {
 		return v.Print(text.String())

@@ -10,6 +10,7 @@ import (
 
 	"splittool/format"
 	"splittool/internal/diagnose"
+	"splittool/internal/failure"
 	"splittool/internal/hadoop"
 	"splittool/internal/render"
 	"splittool/internal/run"
@@ -167,7 +168,7 @@ func (v View) HistoryCSV(d *diagnose.Diagnosis, chosen run.Selection) error {
 		}
 		for _, a := range t.Attempts {
 			_ = out.Write(append(task, cell(a.ID), cell(a.State), cell(a.Host),
-				ifAtLeast(1, a.StartMS), ifAtLeast(1, a.FinishMS), ifAtLeast(0, a.Records), cell(run.RootError(a.Error)), t.Stage.ID))
+				ifAtLeast(1, a.StartMS), ifAtLeast(1, a.FinishMS), ifAtLeast(0, a.Records), cell(failure.Root(a.Error)), t.Stage.ID))
 		}
 	}
 	out.Flush()

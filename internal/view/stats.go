@@ -74,7 +74,7 @@ func Headline(st *diagnose.Stats) string {
 		return line + ", not counting " + render.Count(others, "split") + " with no size in bytes."
 	}
 	if len(st.Causes) == 0 && !st.Damaged {
-		return line + ". Nothing stands out."
+		return line + ". Nothing stands out in the sizes, files or hosts."
 	}
 	return line + "."
 }

@@ -12,6 +12,7 @@ import (
 
 	"splittool/dump"
 	"splittool/format"
+	"splittool/internal/diagnose/blame"
 	"splittool/internal/fields"
 	"splittool/internal/hadoop"
 	"splittool/internal/render"
@@ -77,6 +78,7 @@ func (v View) JSON(document any) error {
 	}
 	return render.WriteJSON(v.Out, document,
 		json.MarshalToFunc(func(enc *jsontext.Encoder, s *string) error { return write(enc, v.Screen.Text(*s)) }),
+		json.MarshalToFunc(func(enc *jsontext.Encoder, t *blame.Text) error { return write(enc, string(*t)) }),
 		json.MarshalToFunc(func(enc *jsontext.Encoder, c *shell.Command) error { return write(enc, v.Command(*c)) }),
 		json.MarshalToFunc(func(enc *jsontext.Encoder, s *run.Setting) error {
 			type plain run.Setting

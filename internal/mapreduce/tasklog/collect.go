@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"splittool/internal/mapreduce/jhist"
+	"splittool/internal/run"
 	"splittool/internal/textfile"
 	"splittool/internal/yarn"
 )
@@ -17,7 +18,7 @@ const maxKept = 256 << 20
 // A container is what has been found for one container. Its files may come in any order.
 type container struct {
 	Log
-	isMaster bool
+	isMaster, failed bool
 
 	// Which attempt ran in it, from the best source to the worst.
 	byHistory, byScript, byMaster string
@@ -46,7 +47,7 @@ func newCollector(job *jhist.History) *collector {
 	}
 	for _, task := range job.Tasks {
 		for _, attempt := range task.Attempts {
-			c.containers[attempt.Container] = &container{byHistory: attempt.ID}
+			c.containers[attempt.Container] = &container{byHistory: attempt.ID, failed: attempt.State == run.Failed}
 		}
 	}
 	// In an uber job, every attempt names a master's container.

@@ -34,11 +34,14 @@ var (
 // Wants reports whether a container's file of this name is read.
 func (c *collector) Wants(name string) bool {
 	number, rolled := strings.CutPrefix(name, "syslog.")
-	return !c.full() && (name == "syslog" || name == launchScript || rolled && strings.Trim(number, "0123456789") == "")
+	return !c.full() && (name == "syslog" || name == "stderr" || name == launchScript || rolled && strings.Trim(number, "0123456789") == "")
 }
 
 // Visit reads one of a container's files.
 func (c *collector) Visit(container, name string, log io.Reader) error {
+	if name == "stderr" {
+		return c.readStderr(c.container(container), log)
+	}
 	s := &scanner{collector: c, in: c.container(container), isScript: name == launchScript}
 	c.lines.Reset(log)
 	for {

@@ -10,9 +10,10 @@ import (
 
 // A Log is what one attempt logged.
 type Log struct {
-	Split string // what follows "Processing split: "; several lines are joined by "\n"
-	Error string // the exception that ended the task, with its stack trace
-	Done  bool   // it logged that it had succeeded
+	Split  string // what follows "Processing split: "; several lines are joined by "\n"
+	Error  string // the exception that ended the task, with its stack trace
+	Stderr string // the end of it, for an attempt that failed
+	Done   bool   // it logged that it had succeeded
 }
 
 // Read returns the logs of a job's attempts, by attempt id. It has those that logged a split or an

@@ -165,7 +165,7 @@ func (s *Stage) gaveUpOn() int {
 	message, _, _ := strings.Cut(s.Failure, "\n")
 	var failed []*run.Task
 	for _, t := range s.Tasks {
-		if a := t.Main(); message != "" && a.State == run.Failed && strings.Contains(a.Error, message) {
+		if message != "" && !t.Finished() && strings.Contains(t.LastError(), message) {
 			failed = append(failed, t)
 		}
 	}

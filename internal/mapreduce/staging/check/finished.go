@@ -8,6 +8,7 @@ import (
 	"splittool/format"
 	"splittool/internal/advice"
 	"splittool/internal/conf"
+	"splittool/internal/failure"
 	"splittool/internal/mapreduce/staging"
 	"splittool/internal/mapreduce/staging/survey"
 	"splittool/internal/render"
@@ -66,7 +67,7 @@ func (c *checker) checkLimitMet(jobError string) {
 	key := c.config.Name(conf.KeyMetaLimit)
 	f := c.add(run.Error, metainfoTooLarge, format.MetaFile, "Its job.splitmetainfo was over the limit of %s bytes. "+
 		"That file grows with the number of splits and of their hosts.", render.Printable(limit)).
-		Throws(run.RootError(jobError)).
+		Throws(failure.Root(jobError)).
 		Advise("Make fewer splits, or submit the job with no limit. The application master keeps every split in memory.")
 	f.Settings, f.Offer = run.SettingsOf(c.config, key), c.config.Offer(advice.MetainfoLimit, key, "-1")
 }

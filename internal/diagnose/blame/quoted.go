@@ -1,0 +1,47 @@
+package blame
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"unicode"
+
+	"splittool/internal/textfile"
+)
+
+var quote = textfile.Pattern(`"([^"]{1,200})"|(?:^|[^\w])b?'([^']{1,200})'`)
+
+// Spark's errors quote the types of a cast too.
+var typeName = textfile.Pattern(`^(?:STRING|INT|BIGINT|SMALLINT|TINYINT|DOUBLE|FLOAT|BOOLEAN|DATE|TIMESTAMP\w*|DECIMAL\(.*\))$`)
+
+// quotedIn returns the values that an error quotes.
+func quotedIn(root string) (values []string) {
+	isWord := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+	// A helpful NullPointerException quotes code, and a KeyError quotes what the record lacks.
+	if strings.Contains(root, "NullPointerException") || strings.HasPrefix(root, "KeyError") {
+		return nil
+	}
+	for _, m := range quote().FindAllStringSubmatch(root, 5) {
+		value := strings.TrimSuffix(m[1]+m[2], `\n`) // Python leaves the line's end on the last field
+		if strings.ContainsFunc(value, isWord) && !typeName().MatchString(value) && !slices.Contains(values, value) {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+// holds reports whether a record has a value, other than as a part of a longer word or number.
+func holds(record []byte, value string) bool {
+	isWord := func(at int) bool {
+		return at >= 0 && at < len(record) && (unicode.IsLetter(rune(record[at])) || unicode.IsDigit(rune(record[at])))
+	}
+	for from := 0; ; from++ {
+		at := bytes.Index(record[from:], []byte(value))
+		if at < 0 {
+			return false
+		}
+		if from += at; !isWord(from-1) && !isWord(from+len(value)) {
+			return true
+		}
+	}
+}
