@@ -31,6 +31,17 @@ func TestCauses(t *testing.T) {
 			j.Maps[i].Size, j.Maps[i].Attempts[0].Took = size, took
 		}
 	}
+	empty := func(j *job, count int, took float64) {
+		for i := range count {
+			j.Maps[i].Attempts[0].Records, j.Maps[i].Attempts[0].Took = 0, took
+		}
+	}
+	reduces := func(j *job, records int64) {
+		for _, took := range []float64{60, 60, 900} {
+			j.Reduces = append(j.Reduces, historytest.Task{Attempts: []attempt{succeeded("dn01", took)}})
+		}
+		j.Reduces[2].Attempts[0].Records = records
+	}
 	for _, c := range []struct {
 		name   string
 		change func(*job)
@@ -120,6 +131,28 @@ func TestCauses(t *testing.T) {
 				j.Maps[i].Size, j.Maps[i].Attempts[0].Took, j.Maps[i].Attempts[0].Records = 70<<20, 20, 100_000
 			}
 		}, "", ""},
+
+		{"a second attempt hangs until the job is killed", func(j *job) {
+			j.State = "KILLED"
+			set(j, 5, failed("dn01"), attempt{State: "KILLED", Host: "dn02", Start: 20, Took: 7200})
+		}, "job-failed[] slow-split[5]", "had not finished after 2 h"},
+		{"a second attempt is killed with the job", func(j *job) {
+			j.State = "KILLED"
+			set(j, 5, failed("dn01"), attempt{State: "KILLED", Host: "dn02", Start: 20, Took: 50})
+		}, "job-failed[]", ""},
+		{"a container that does not start", func(j *job) {
+			j.State = "FAILED"
+			launch := attempt{State: "FAILED", Host: "dn01", Error: "[2025-12-25 00:02:15.037]Exception from container-launch."}
+			set(j, 7, launch, launch)
+		}, "job-failed[]", "no split is to blame"},
+
+		{"half the maps are empty", func(j *job) { empty(j, 20, 5) }, "empty-tasks[0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19]", "20 of 40"},
+		{"a few maps are empty", func(j *job) { empty(j, 4, 5) }, "", ""},
+		{"empty maps take as long as the others", func(j *job) { empty(j, 20, 50) }, "", ""},
+		{"one map for 20 GiB", func(j *job) { j.Maps, j.Maps[0].Size = j.Maps[:1], 20<<30 }, "large-split[0]", "160 full splits"},
+		{"one map for 300 MiB", func(j *job) { j.Maps, j.Maps[0].Size = j.Maps[:1], 300<<20 }, "", ""},
+		{"a reduce gets most records", func(j *job) { reduces(j, 90_000_000) }, "skewed-shuffle[2]", "98% of them all"},
+		{"a reduce is slow with its share", func(j *job) { reduces(j, 1_000_000) }, "", ""},
 
 		{"many short maps", func(j *job) { resize(j, 2000, 4) }, "short-maps[]", "small files"},
 		{"small input that takes long", func(j *job) { resize(j, 2000, 300) }, "", ""},

@@ -139,9 +139,12 @@ func TestRuns(t *testing.T) {
 				t.Fatalf("causes %v from %v, want %v", codes, doc.sources(), c)
 			}
 			if bad := want.BadRecord; bad != nil {
-				records := run(t, strings.Fields(doc.Causes[0].Command)[1:]...)
-				if line := bad.Path + "\t" + strconv.Itoa(bad.Offset) + "\t" + bad.Text + "\n"; !strings.Contains(records, line) {
-					t.Errorf("%s does not print %q", doc.Causes[0].Command, line)
+				var out bytes.Buffer
+				cli.Run(t.Context(), strings.Fields(doc.Causes[0].Command)[1:], nil, &out, &out)
+				for _, want := range []string{bad.Path, "offset " + strconv.Itoa(bad.Offset), bad.Text} {
+					if !strings.Contains(out.String(), want) {
+						t.Errorf("%s does not print %q", doc.Causes[0].Command, want)
+					}
 				}
 			}
 		})
