@@ -109,6 +109,9 @@ func newStage(id int) *run.Stage {
 func stageOf(r *run.Run, from *eventlog.Stage, finder *inputs.Finder, opts run.Options) *run.Stage {
 	s := newStage(from.ID)
 	s.Name, s.Settings, s.Error = from.Name, r.Settings, from.Failure
+	if from.Execution != nil && strings.HasPrefix(s.Name, "$anonfun$") { // a thread of Spark's own submitted it
+		s.Name = cmp.Or(from.Execution.Name, s.Name)
+	}
 	s.State = from.State()
 	for _, launch := range from.Launched {
 		s.Renumbered = s.Renumbered || launch.Index != launch.Partition && from.RanOnce()

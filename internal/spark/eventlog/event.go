@@ -44,12 +44,13 @@ type event struct {
 	Reason   endReason    `json:"Task End Reason"`
 	Metrics  *taskMetrics `json:"Task Metrics"`
 
-	Execution int64             `json:"executionId"`
-	Time      int64             `json:"time"`
-	Modified  map[string]string `json:"modifiedConfigs"`
-	Plan      planNode          `json:"sparkPlanInfo"`
-	PlanText  string            `json:"physicalPlanDescription"`
-	Updates   [][2]int64        `json:"accumUpdates"`
+	Execution   int64             `json:"executionId"`
+	Description string            `json:"description"`
+	Time        int64             `json:"time"`
+	Modified    map[string]string `json:"modifiedConfigs"`
+	Plan        planNode          `json:"sparkPlanInfo"`
+	PlanText    string            `json:"physicalPlanDescription"`
+	Updates     [][2]int64        `json:"accumUpdates"`
 }
 
 type taskInfo struct {

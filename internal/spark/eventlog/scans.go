@@ -5,12 +5,15 @@ import (
 	"strconv"
 	"strings"
 
+	"splittool/internal/render"
 	"splittool/internal/run"
+	"splittool/internal/secret"
 	"splittool/internal/textfile"
 )
 
 // An Execution is one query of Spark SQL.
 type Execution struct {
+	Name     string // its description, or the place in the code that ran it
 	StartMS  int64
 	Settings map[string]string // that the session had changed
 	HasLimit bool              // its tasks may stop before the end of their input
@@ -53,11 +56,16 @@ func (a *Application) executionOf(properties map[string]string) *Execution {
 func (a *Application) planSeen(e *event) error {
 	execution := a.executions[e.Execution]
 	if execution == nil {
-		execution = &Execution{StartMS: e.Time, Settings: aboutFiles(e.Modified)}
+		execution = &Execution{Name: a.intern(firstWords(e.Description)), StartMS: e.Time, Settings: aboutFiles(e.Modified)}
 		a.executions[e.Execution], a.kept = execution, a.kept+256
 	}
 	a.addScans(execution, &e.Plan, e.PlanText)
 	return nil
+}
+
+// firstWords shortens a description, which may be a whole query. A cut could hide a password from the screen, so those go first.
+func firstWords(text string) string {
+	return render.Elide(strings.Join(strings.Fields(secret.Screen{}.Text(text[:min(len(text), 4096)])), " "), 80)
 }
 
 func (a *Application) addScans(execution *Execution, node *planNode, planText string) {
