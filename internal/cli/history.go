@@ -31,6 +31,7 @@ func historyCommand() command {
 }
 
 func runHistory(c *call) error {
+	collectEagerly(60) // the attempts are most of the heap, and all are kept
 	r, err := c.run(c.Args().First(), run.NeedAttempts)
 	if err != nil {
 		return err

@@ -48,7 +48,8 @@ func JSON(data []byte, v any, line int, opts ...json.Options) error {
 }
 
 var jsonTypes = map[reflect.Kind]string{
-	reflect.Int: "a whole number", reflect.String: "a string", reflect.Bool: "true or false",
+	reflect.Int: "a whole number", reflect.Int64: "a whole number", reflect.Map: "an object", reflect.Array: "a list",
+	reflect.String: "a string", reflect.Bool: "true or false",
 	reflect.Slice: "a list", reflect.Struct: "an object",
 }
 

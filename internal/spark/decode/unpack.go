@@ -29,7 +29,7 @@ func Unpack(r io.Reader) (*bufio.Reader, error) {
 		}
 		r = unpacker{c.Name, c.NewReader(raw)}
 	}
-	return bufio.NewReaderSize(textfile.NewReader(r), PeekSize), nil
+	return textfile.WithLF(bufio.NewReaderSize(textfile.NewReader(r), PeekSize)), nil
 }
 
 // A CutError says that compressed data stops in the middle of a block. The log of a running
