@@ -35,6 +35,8 @@ public final class Main {
       case "binary-files", "whole-text-files" -> Partitions.ofWholeFiles(request);
       case "read" -> Partitions.read(request);
       case "rows" -> Rows.writeAndRead(request);
+      case "fail" -> Faults.run(request);
+      case "columns" -> Faults.writeColumns(request);
       case "log" -> Logs.run(request);
       case "compress" -> Logs.compress(request);
       default -> throw new IllegalArgumentException("unknown request " + request);
