@@ -94,11 +94,9 @@ func (c *cluster) findBadSale(t *testing.T) {
 			t.Errorf("task %d is %+v, want the input %v", i, task, partitions[i])
 		}
 	}
-	for _, command := range []string{cause.Command, fmt.Sprintf("splittool cat %s --stage 0 --task %d --offsets", id, bad)} {
-		if got := shell(t, command+" | grep 1O4"); got != want {
-			t.Errorf("%s: got %q, want %q", command, got, want)
-		}
-	}
+	checkBlame(t, cause.Command, bad, want)
+	checkBlame(t, "splittool blame "+id, bad, want)
+	checkCat(t, fmt.Sprintf("splittool cat %s --stage 0 --task %d --offsets", id, bad), want)
 
 	// With the files gone, only the aggregated logs can tell what the task read.
 	c.do(t, "dfs", "-rm", "-r", sales)

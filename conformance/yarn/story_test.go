@@ -38,6 +38,37 @@ func askHistory(t *testing.T, id string) (answer historyAnswer) {
 	return answer
 }
 
+// checkCat wants the bad record's line among those that a command prints.
+func checkCat(t *testing.T, command, want string) {
+	t.Helper()
+	if got := shell(t, command+" | grep 1O4"); got != want {
+		t.Errorf("%s: got %q, want %q", command, got, want)
+	}
+}
+
+// checkBlame wants exit status 1, and as the first suspect the record for which cat --offsets prints the given line.
+func checkBlame(t *testing.T, command string, task int, want string) {
+	t.Helper()
+	if !strings.HasPrefix(command, "splittool blame ") {
+		t.Fatalf("the command is %q, want blame", command)
+	}
+	var answer struct {
+		Suspects []struct {
+			Path, Record string
+			Task, Offset int
+		}
+	}
+	text := shell(t, command+" --json; test $? = 1")
+	must(t, json.Unmarshal([]byte(text), &answer))
+	if len(answer.Suspects) == 0 {
+		t.Fatalf("%s names no suspect:\n%s", command, text)
+	}
+	first := answer.Suspects[0]
+	if got := fmt.Sprintf("%s\t%d\t%s\n", first.Path, first.Offset, first.Record); got != want || first.Task != task {
+		t.Errorf("%s: want %q of task %d first, got:\n%s", command, want, task, text)
+	}
+}
+
 // findBadRecord goes from the id of a failed job to its bad record. It returns the task that read it.
 func findBadRecord(t *testing.T, id string) string {
 	t.Helper()
@@ -55,11 +86,9 @@ func findBadRecord(t *testing.T, id string) string {
 	}
 
 	want := fmt.Sprintf("%s\t%d\t%s\n", splits[badMap].Path, badOffset, badRecord)
-	for _, command := range []string{cause.Command, "splittool cat --offsets " + task.Task} {
-		if got := shell(t, command+" | grep 1O4"); got != want {
-			t.Errorf("%s: got %q, want %q", command, got, want)
-		}
-	}
+	checkBlame(t, cause.Command, badMap, want)
+	checkBlame(t, "splittool blame "+id, badMap, want)
+	checkCat(t, "splittool cat --offsets "+task.Task, want)
 	if text := shell(t, "splittool history "+id); !strings.Contains(text, cause.Command) {
 		t.Errorf("the text lacks the command:\n%s", text)
 	}
