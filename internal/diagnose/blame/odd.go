@@ -191,7 +191,7 @@ func (t *tally) rare(others int64) []sighting {
 }
 
 // odd returns the records that are unlike nearly all others.
-func (s *shapes) odd() (suspects []Suspect) {
+func (s *shapes) odd(lackedMemory bool) (suspects []Suspect) {
 	add := func(list []sighting, describe func(sighting) string) {
 		for _, seen := range list {
 			suspects = append(suspects, seen.suspect(Odd, "%s", describe(seen)))
@@ -199,7 +199,7 @@ func (s *shapes) odd() (suspects []Suspect) {
 	}
 	saying := func(text string) func(sighting) string { return func(sighting) string { return text } }
 	all := render.Count(s.records, "record")
-	add(s.tooLong(), saying("It is over 50 times as long as nearly all of the "+all+"."))
+	add(s.tooLong(lackedMemory), saying("It is over 50 times as long as nearly all of the "+all+"."))
 	if s.isJSON {
 		add(s.broken.rare(s.records), saying("It is not JSON, and nearly all of the "+all+" are."))
 	} else {
@@ -219,7 +219,8 @@ func (s *shapes) odd() (suspects []Suspect) {
 }
 
 // tooLong returns the few records above a wide gap in the lengths.
-func (s *shapes) tooLong() []sighting {
+// A long record leaves room for few others in its split, so one that ran its task out of memory needs no more.
+func (s *shapes) tooLong(lackedMemory bool) []sighting {
 	const gap = 6
 	var long tally
 	empty := 0
@@ -227,6 +228,8 @@ func (s *shapes) tooLong() []sighting {
 		switch own := &s.byLength[size]; {
 		case own.count == 0:
 			empty++
+		case empty >= gap && long.count == 1 && lackedMemory:
+			return long.first
 		case empty >= gap && long.count > 0:
 			return long.rare(s.records)
 		case size < leastLong:

@@ -11,6 +11,9 @@ import (
 
 var quote = textfile.Pattern(`"([^"]{1,200})"|(?:^|[^\w])b?'([^']{1,200})'`)
 
+// Jackson quotes the record that it could not parse, and leaves the quotes within it as they are.
+var jsonSource = textfile.Pattern(`\[Source: \([^)]*\)"(.+?)"(?:\[truncated \d+ \w+\])?; line: `)
+
 // Spark's errors quote the types of a cast too.
 var typeName = textfile.Pattern(`^(?:STRING|INT|BIGINT|SMALLINT|TINYINT|DOUBLE|FLOAT|BOOLEAN|DATE|TIMESTAMP\w*|DECIMAL\(.*\))$`)
 
@@ -20,6 +23,9 @@ func quotedIn(root string) (values []string) {
 	// A helpful NullPointerException quotes code, and a KeyError quotes what the record lacks.
 	if strings.Contains(root, "NullPointerException") || strings.HasPrefix(root, "KeyError") {
 		return nil
+	}
+	if m := jsonSource().FindStringSubmatch(root); m != nil {
+		return m[1:]
 	}
 	for _, m := range quote().FindAllStringSubmatch(root, 5) {
 		value := strings.TrimSuffix(m[1]+m[2], `\n`) // Python leaves the line's end on the last field

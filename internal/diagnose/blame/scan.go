@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"splittool/internal/failure"
 	"splittool/internal/records"
 	"splittool/internal/records/codec"
 	"splittool/internal/render"
@@ -176,8 +177,9 @@ func (f *findings) suspects() []Suspect {
 			}
 		}
 	}
+	lackedMemory := f.task != nil && f.task.HasFailure() && failure.Of(f.task.LastError()).Kind == failure.Memory
 	for _, key := range slices.SortedFunc(maps.Keys(f.shapes), layout.compare) {
-		list = append(list, f.shapes[key].odd()...)
+		list = append(list, f.shapes[key].odd(lackedMemory)...)
 	}
 	slices.SortStableFunc(list, bySureness)
 	return list
