@@ -17,7 +17,7 @@ import (
 )
 
 var (
-	blameSeeds = flag.Int("blame-seeds", 2, "TestBlame makes each fault with the seeds from 1 to this")
+	blameSeeds = flag.Int("blame-seeds", 3, "TestBlame makes each fault with the seeds from 1 to this")
 	blameDir   = flag.String("blame-dir", "", "keep the applications of TestBlame here, and use those that it has")
 )
 
@@ -35,7 +35,7 @@ func TestBlame(t *testing.T) {
 	root, err := filepath.Abs(cmp.Or(*blameDir, t.TempDir()))
 	must(t, err)
 	var spark *jvm
-	kinds, suspects := map[verdict]int{}, map[verdict]int{}
+	kinds, suspects, withoutLog := map[verdict]int{}, map[verdict]int{}, map[verdict]int{}
 	for seed := 1; seed <= *blameSeeds; seed++ {
 		for i, f := range faults {
 			name := fmt.Sprint(f.name, "-", seed)
@@ -62,10 +62,17 @@ func TestBlame(t *testing.T) {
 				if suspect != right {
 					t.Errorf("the suspect is %s: want %s, got %.2000s", suspect, kept, blame)
 				}
+				// The event log alone does not always tell which files a task read.
+				events, err := filepath.Glob(filepath.Join(app, "eventlog", "*local-*"))
+				must(t, err)
+				suspect, blame = judgeSuspect(t, events[len(events)-1], want)
+				if withoutLog[suspect]++; suspect == wrong {
+					t.Errorf("without the log, the suspect is wrong: want %s, got %.2000s", kept, blame)
+				}
 			})
 		}
 	}
-	t.Logf("kinds: %v; first suspects: %v", kinds, suspects)
+	t.Logf("kinds: %v; first suspects: %v; without the log: %v", kinds, suspects, withoutLog)
 }
 
 // run leaves in dir the input, the failed application, and the culprit as JSON, which it also returns.
@@ -95,6 +102,9 @@ func askJSON(t *testing.T, command, app string, answer any) (text []byte, status
 	text, stderr, err := splittool(command, "--json", app)
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		status = exit.ExitCode()
+	}
+	if status == 2 && strings.Contains(stderr, "is not known") {
+		return []byte(stderr), 0 // it names nothing, and says why
 	}
 	if bad := json.Unmarshal(text, answer); bad != nil || status > 1 {
 		t.Fatalf("%s: %v\n%s", command, errors.Join(err, bad), stderr)
