@@ -29,6 +29,7 @@ var makers = map[string]func(path string, size int) error{
 	"staging":  makeStaging,
 	"tree":     makeTree,
 	"text":     makeText,
+	"csv":      makeCSV,
 	"parquet":  makeParquet,
 	"history":  makeHistory,
 	"events":   makeEventLog,
@@ -208,4 +209,21 @@ func makeText(path string, size int) error {
 		size -= length
 	}
 	return cmp.Or(w.Flush(), f.Close())
+}
+
+// makeCSV writes sound records of 7 fields, up to the first that reaches the size.
+func makeCSV(path string, size int) error {
+	f, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	w := bufio.NewWriterSize(f, 1<<20)
+	for id := 0; size > 0 && err == nil; id++ {
+		var n int
+		n, err = fmt.Fprintf(w, "%d,2026-12-15T08:04:00Z,customer-%04d,sku-%03d,%d,4.50,standard delivery\n",
+			id, random.IntN(10000), random.IntN(1000), random.IntN(1300))
+		size -= n
+	}
+	return cmp.Or(err, w.Flush(), f.Close())
 }

@@ -71,6 +71,9 @@ var suites = []suite{
 		peer: &peer{name: "`LineRecordReader`", class: "conformance.LinePeer", args: "$text", sameAs: catText},
 		rows: []row{{id: "cat", label: "`cat`", args: catText, goal: goal{timesPeer: 8, mib: 64}}},
 	},
+	{size: 1_000_000_000, unit: "byte", peer: &peer{name: "`awk`", args: "awk -F, NF!=7 $csv"}, rows: []row{
+		{id: "blame", label: "`blame` of CSV", args: "blame $csv", goal: goal{timesPeer: 1, mib: 100}},
+	}},
 	{size: 4_000_000, unit: "row", peer: &peer{name: "DuckDB", args: "$parquet", wrap: duckDBToJSON}, rows: []row{
 		{id: "parquet", label: "`cat` of Parquet", args: "cat $parquet"},
 	}},

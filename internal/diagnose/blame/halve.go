@@ -122,6 +122,9 @@ func (c *Command) halve(t *target, progress func(label string, done, all int64))
 			}
 			return ends("it fails on the records together, but on no further one alone, so the failure needs more than one record")
 		}
+		if !fails(from, to) { // a command that fails by chance would blame any record
+			return ends("it failed once and then passed on the same record, so the failure does not repeat")
+		}
 		bad, suspects = append(bad, from), append(suspects, s.sight(from).suspect(ByRun, "On this record alone, the command %s.", last))
 		if from++; !fails(0, count) {
 			return ends("it passes without %s", render.Count(len(bad), "record"))

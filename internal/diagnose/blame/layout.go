@@ -16,11 +16,19 @@ type layout struct {
 }
 
 func (l layout) compare(other layout) int {
+	if l.isJSON != other.isJSON {
+		if l.isJSON {
+			return -1
+		}
+		return 1
+	}
 	return cmp.Or(cmp.Compare(l.separator, other.separator), l.fields-other.fields)
 }
 
 // A log's message may hold any separator.
-var logLine = textfile.Pattern(`^.{0,60}\b(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR)\b|^\S+ \S+ \S+ \[\d\d/`)
+var logLine = textfile.Pattern(`^(?:.{0,60}[ \[])?(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL)[ \]:]` +
+	`|^\S+ \S+ \S+ \[\d\d/|^\[?(?:\w{3} )?\w{3} [ \d]\d \d\d:\d\d:[\d.]+ |^\d{4}-\d\d-\d\dT[\d:.+Z-]+ \w` + // Apache and syslog
+	`|^\tat |^\t\.\.\. \d|^Caused by: |^[\w.]+(?:Exception|Error)(?::|$)`)
 
 // layoutOf finds the layout that nine in ten of some records have.
 func layoutOf(sample [][]byte) layout {
@@ -31,6 +39,7 @@ func layoutOf(sample [][]byte) layout {
 	case len(sample) == 0 || most(func(line []byte) bool { return bytes.IndexByte(line, 0) >= 0 }): // UTF-16, or no text
 		return layout{}
 	case most(func(line []byte) bool {
+		line = bytes.TrimSpace(line)
 		return bytes.HasPrefix(line, []byte("{")) && bytes.HasSuffix(line, []byte("}"))
 	}):
 		return layout{isJSON: true}
@@ -111,6 +120,7 @@ func isNumber(field []byte) bool {
 
 // isMissing reports whether a field has one of the usual words for no value.
 func isMissing(field []byte) bool {
+	field = bytes.Trim(field, " #()<>")
 	return len(field) <= len("-infinity") && slices.ContainsFunc(noValue, func(word string) bool { return bytes.EqualFold(field, []byte(word)) })
 }
 

@@ -31,9 +31,11 @@ type shapes struct {
 
 	// While a piece is read.
 	part    *records.Part
+	isData  bool             // no job says that it is read by lines
 	waiting []records.Record // until the layout is learnt
 	learnt  bool
-	header  []byte
+	text    delimited
+	sighted sighting // the last, which many columns may share
 	decoder *jsontext.Decoder
 	buffer  bytes.Buffer
 }
@@ -64,8 +66,8 @@ func (s *shapes) learn() {
 			sample = append(sample, rec.Value)
 		}
 	}
-	if s.layout, s.learnt = layoutOf(sample), true; s.part.Start == 0 && sample != nil && s.separator != 0 {
-		s.header = sample[0]
+	if s.layout, s.learnt = layoutOf(sample), true; s.part.Start == 0 && s.separator != 0 {
+		s.findHeader(sample)
 	}
 	for i := range min(s.fields, mostFields) {
 		s.columns = append(s.columns, &column{name: "field " + strconv.Itoa(i+1)})
@@ -82,12 +84,19 @@ func (s *shapes) finish(isDamaged bool) {
 	if !s.learnt {
 		s.learn()
 	}
-	if isDamaged {
+	if s.finishFields(); isDamaged {
 		*s = shapes{records: s.records}
+	}
+	for _, c := range s.columns {
+		if c.numbers == 0 && c.others.count > 1 { // a short file of another table
+			c.others = tally{count: few + 1}
+		}
 	}
 }
 
-func isComment(line []byte) bool { return len(line) == 0 || line[0] == '#' }
+func isComment(line []byte) bool {
+	return len(line) == 0 || line[0] == '#' || line[0] <= ' ' && len(bytes.Trim(line, " ")) == 0
+}
 
 func (s *shapes) count(rec *records.Record) {
 	line := rec.Value
@@ -101,24 +110,13 @@ func (s *shapes) count(rec *records.Record) {
 		s.badBytes.see(s.part, rec)
 	}
 	switch {
-	case isComment(line) || bytes.Equal(line, s.header):
+	case s.text.open != nil:
+		s.continueField(rec)
+	case isComment(line):
 	case s.isJSON:
 		s.countMembers(rec)
 	case s.separator != 0:
 		s.countFields(rec)
-	}
-}
-
-func (s *shapes) countFields(rec *records.Record) {
-	count, isOpen := eachField(rec.Value, s.separator, func(i int, field []byte) {
-		if i < len(s.columns) {
-			s.countValue(s.columns[i], field, rec)
-		}
-	})
-	if isOpen {
-		s.broken.see(s.part, rec)
-	} else if count != s.fields {
-		s.otherCount.see(s.part, rec)
 	}
 }
 
@@ -129,8 +127,11 @@ func (s *shapes) countValue(c *column, value []byte, rec *records.Record) {
 		c.others.count++ // nothing can stand out here any more
 	case isNumber(value):
 		c.numbers++
-	case !isMissing(value):
-		c.others.see(s.part, rec)
+	case !isMissing(value) && !s.isFrame(rec):
+		if s.sighted.record == "" || s.sighted.at != rec.Offset {
+			s.sighted = sight(s.part, rec)
+		}
+		c.others.add(s.sighted)
 	}
 }
 
@@ -139,7 +140,8 @@ func (s *shapes) countMembers(rec *records.Record) {
 	s.buffer = *bytes.NewBuffer(rec.Value)
 	s.decoder.Reset(&s.buffer, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 	start, err := s.decoder.ReadToken()
-	for isObject := start.Kind() == '{'; isObject && err == nil && s.decoder.PeekKind() != '}'; {
+	isObject := start.Kind() == '{'
+	for isObject && err == nil && s.decoder.PeekKind() != '}' {
 		var name, value jsontext.Value
 		if name, err = s.decoder.ReadValue(); err != nil {
 			break
@@ -151,6 +153,11 @@ func (s *shapes) countMembers(rec *records.Record) {
 		}
 		if value, err = s.decoder.ReadValue(); err == nil && c != nil {
 			s.countValue(c, bytes.Trim(value, `"`), rec)
+		}
+	}
+	if err == nil && isObject {
+		if _, err = s.decoder.ReadToken(); err == nil && len(bytes.TrimSpace(rec.Value[s.decoder.InputOffset():])) > 0 {
+			s.broken.see(s.part, rec) // something follows the object
 		}
 	}
 	// Lines that are not standard JSON, but that Spark reads, are rightly rare.
@@ -167,8 +174,11 @@ func (s *shapes) merge(other *shapes) {
 	for i := range s.byLength {
 		s.byLength[i].merge(&other.byLength[i])
 	}
-	for _, c := range other.columns {
-		if at := slices.IndexFunc(s.columns, func(own *column) bool { return own.name == c.name }); at >= 0 {
+	for at, c := range other.columns {
+		if s.isJSON {
+			at = slices.IndexFunc(s.columns, func(own *column) bool { return own.name == c.name })
+		}
+		if at >= 0 {
 			s.columns[at].numbers += c.numbers
 			s.columns[at].others.merge(&c.others)
 		} else if len(s.columns) < mostFields {

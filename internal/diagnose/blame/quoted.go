@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"splittool/internal/textfile"
 )
@@ -17,9 +18,10 @@ var jsonSource = textfile.Pattern(`\[Source: \([^)]*\)"(.+?)"(?:\[truncated \d+ 
 // Spark's errors quote the types of a cast too.
 var typeName = textfile.Pattern(`^(?:STRING|INT|BIGINT|SMALLINT|TINYINT|DOUBLE|FLOAT|BOOLEAN|DATE|TIMESTAMP\w*|DECIMAL\(.*\))$`)
 
+func isWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
 // quotedIn returns the values that an error quotes.
 func quotedIn(root string) (values []string) {
-	isWord := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 	// A helpful NullPointerException quotes code, and a KeyError quotes what the record lacks.
 	if strings.Contains(root, "NullPointerException") || strings.HasPrefix(root, "KeyError") {
 		return nil
@@ -38,15 +40,15 @@ func quotedIn(root string) (values []string) {
 
 // holds reports whether a record has a value, other than as a part of a longer word or number.
 func holds(record []byte, value string) bool {
-	isWord := func(at int) bool {
-		return at >= 0 && at < len(record) && (unicode.IsLetter(rune(record[at])) || unicode.IsDigit(rune(record[at])))
-	}
 	for from := 0; ; from++ {
 		at := bytes.Index(record[from:], []byte(value))
 		if at < 0 {
 			return false
 		}
-		if from += at; !isWord(from-1) && !isWord(from+len(value)) {
+		from += at
+		before, _ := utf8.DecodeLastRune(record[:from])
+		after, _ := utf8.DecodeRune(record[from+len(value):])
+		if !isWord(before) && !isWord(after) {
 			return true
 		}
 	}

@@ -13,9 +13,11 @@ import (
 	"splittool/internal/render"
 )
 
+var pieceSize int64 = 32 << 20
+
 // pieces cuts large files of data, so that several cores read one. A task's ranges stay as they are.
 func (t *target) pieces() (pieces []records.Part) {
-	const size = 64 << 20
+	size := pieceSize
 	for _, part := range t.parts {
 		canCut := t.task == nil && part.Format == records.Text && codec.ForPath(part.Path) == nil && part.Config.Keys() == nil
 		for canCut && part.Length > 2*size && part.Length < 1<<50 {
@@ -67,6 +69,12 @@ func (t *tally) see(part *records.Part, rec *records.Record) {
 	}
 }
 
+func (t *tally) add(seen sighting) {
+	if t.count++; t.count <= few {
+		t.first = append(t.first, seen)
+	}
+}
+
 func (t *tally) merge(other *tally) {
 	if t.count, t.first = t.count+other.count, append(t.first, other.first...); t.count > few {
 		t.first = nil
@@ -101,7 +109,7 @@ func newFindings(t *target) *findings {
 }
 
 func (f *findings) scan(part records.Part) (*scanned, error) {
-	found := &scanned{path: part.Path, shapes: &shapes{part: &part}, holders: make([]tally, len(f.quotes))}
+	found := &scanned{path: part.Path, shapes: &shapes{part: &part, isData: f.task == nil}, holders: make([]tally, len(f.quotes))}
 	part.Numbered, part.OnFooter = true, func(footer *records.Footer) { found.footer = footer }
 	var nextRow *int64
 	err := f.files.Read(part, func(rec *records.Record) error {
