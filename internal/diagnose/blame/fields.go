@@ -33,15 +33,21 @@ func (s *shapes) isFrame(rec *records.Record) bool {
 	return true
 }
 
-// findHeader takes the first of a file's lines that has only names, or else the very first if it has every field.
+// findHeader takes the last of a file's first lines that has only names, as titles may come before it. If there is none,
+// or the records have only names too, it takes the very first line, if that has every field.
 func (s *shapes) findHeader(sample [][]byte) {
-	const mostTitles = 5
-	if at := slices.IndexFunc(sample[:min(len(sample), mostTitles+1)], s.hasOnlyNames); at >= 0 {
-		s.text.header, s.text.titles = sample[at], at
-		if at+1 < len(sample) && s.hasOnlyNames(sample[at+1]) { // units, or the header below a title
-			s.text.titles += 2
+	const mostTitles = 8
+	first := sample[:min(len(sample), mostTitles)]
+	for at, line := range slices.Backward(first) {
+		if !s.hasOnlyNames(line) {
+			continue
+		} else if at < len(first)-1 {
+			s.text.header, s.text.titles = line, at
+			return
 		}
-	} else if count, _ := eachField(sample[0], s.separator, func(int, []byte) {}); count == s.fields {
+		break
+	}
+	if count, _ := eachField(sample[0], s.separator, func(int, []byte) {}); count == s.fields {
 		s.text.header = sample[0]
 	}
 }

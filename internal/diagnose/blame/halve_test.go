@@ -58,7 +58,8 @@ func TestHangIsEndedWithItsChildren(t *testing.T) {
 	children, err := os.OpenFile(pipe, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	must(t, err)
 	defer func() { _ = children.Close() }()
-	got := search(t, write(t, dir, "a.txt", "a\nb\n"), "--run-limit", "1s", "--run", `if grep -q b; then (echo up; sleep 60) >"$PIPE" & wait; fi`)
+	const hang = `if grep -q b; then (echo up; sleep 60) >"$PIPE" & wait; fi`
+	got := search(t, write(t, dir, "a.txt", "a\nb\n"), "--run-limit", "1s", "--run", hang)
 	if len(got.Suspects) != 1 || *got.Suspects[0].Record != "b" || !strings.Contains(got.Suspects[0].Message, "does not end") {
 		t.Errorf("got %s", shown(got))
 	}

@@ -121,7 +121,8 @@ func isNumber(field []byte) bool {
 // isMissing reports whether a field has one of the usual words for no value.
 func isMissing(field []byte) bool {
 	field = bytes.Trim(field, " #()<>")
-	return len(field) <= len("-infinity") && slices.ContainsFunc(noValue, func(word string) bool { return bytes.EqualFold(field, []byte(word)) })
+	is := func(word string) bool { return bytes.EqualFold(field, []byte(word)) }
+	return len(field) <= len("-infinity") && slices.ContainsFunc(noValue, is)
 }
 
 var noValue = []string{"null", `\N`, "na", "n/a", "nan", "none", "nil", "?", "inf", "-inf", "infinity", "-infinity", "unknown"}

@@ -54,7 +54,7 @@ const header = "id,note,time,amount,state\n"
 var kinds = []kind{
 	table("csv", ",", "", ""),
 	table("units", ",", header+",,UTC,EUR,\n", ""),
-	table("titles", ",", "Orders\nMade on,2026-12-15\n\n"+header, ""),
+	table("titles", ",", "Orders,,,,\nAll shops,,,,\nMade on,2026-12-15\n\n"+header, ""),
 	table("total", ",", header, "Total,,,1234.50,\n"),
 	table("comments", ";", "# by night\n", "\n  \n"),
 	table("trailer", "|", "HDR|20261215\n", "TRL|1000\n"),
