@@ -143,7 +143,7 @@ func TestBadLogs(t *testing.T) {
 		{"\x82SNAPPY\x00........\xff\xff\xff\xff", "snappy data is damaged: block at offset 16: a length of"},
 		{"BZh91AY", "compressed with bzip2; unpack it first"},
 		{`{"Event":"SparkListenerJobStart","Job ID":0,"Stage IDs":[0]}`, "Spark 1.1 and older"},
-		{strings.ReplaceAll(log, "\n", "\r"), "line 1: not JSON"},
+		{strings.ReplaceAll(log, "\n", " "), "line 1: not JSON"},
 		{frames + "not a frame", "the zstd data is damaged"},
 		{"{\n  \"Event\": \"SparkListenerLogStart\"\n}\n", "line 1: expected one event on each line"},
 		{

@@ -210,3 +210,13 @@ func TestCatPrintsAsManyRowsAsSparkCounted(t *testing.T) {
 		t.Errorf("only %d tasks were compared", compared)
 	}
 }
+
+func TestLinesMayEndInCR(t *testing.T) {
+	log := filepath.Join(t.TempDir(), "log")
+	if err := os.WriteFile(log, bytes.ReplaceAll(events(t, "parquet-udf"), []byte("\n"), []byte("\r")), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if e := expectedOf(t, "parquet-udf"); known(t, historyOf(t, log, mapTo(runs+"/input")), e) != len(e.Tasks) {
+		t.Error("some inputs are not known")
+	}
+}
