@@ -104,7 +104,7 @@ func (d *Diagnosis) explainTimes(s *run.Stage) {
 	if s.Splits != nil && len(d.Causes) == before && d.blameEmpty(s) {
 		return
 	}
-	if s.Splits != nil && u.tasks >= ManyTasks && u.took < shortTime && !s.SharesProcess {
+	if s.Splits != nil && u.tasks >= ManyTasks && u.took < shortTime && !s.SharesProcess && s.State != run.Failed {
 		d.blameShort(s, u)
 	}
 }

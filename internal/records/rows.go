@@ -66,6 +66,9 @@ func (s *split) readRows(opts Options, emit func(*Record) error) error {
 	if err != nil {
 		return err
 	}
+	if opts.JoinLines && opts.Format != Avro { // its blocks are too small to gain
+		return s.joinRows(file, columns, emit)
+	}
 	for group, err := range file.Groups(s.start, s.end-s.start, opts.Numbered) {
 		next, rec := group.FirstRow, &Record{IsRow: true}
 		if err == nil {

@@ -99,7 +99,7 @@ func (s *Search) Tasks(d *diagnose.Diagnosis, only *run.Stage, chosen run.Select
 		}
 	}
 	if len(s.Tried) == 0 {
-		s.NotTried = append(s.NotTried, "any input, as no task failed or was slow through what it read; --task chooses one")
+		s.NotTried = append(s.NotTried, "any input, as history blames no split; --task chooses one")
 	}
 	return s.finish(), nil
 }
