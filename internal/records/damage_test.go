@@ -63,10 +63,10 @@ func TestChangedBitNeverPassesAChecksum(t *testing.T) {
 
 // header starts an uncompressed SequenceFile of Text, and is 78 bytes long.
 const (
-	marker = "0123456789abcdef"
-	header = "SEQ\x06\x19org.apache.hadoop.io.Text\x19org.apache.hadoop.io.Text\x00\x00\x00\x00\x00\x00" + marker
-	sync   = "\xff\xff\xff\xff" + marker
-	pair   = "\x00\x00\x00\x04\x00\x00\x00\x02\x01k\x01v"
+	marker   = "0123456789abcdef"
+	header   = "SEQ\x06\x19org.apache.hadoop.io.Text\x19org.apache.hadoop.io.Text\x00\x00\x00\x00\x00\x00" + marker
+	syncMark = "\xff\xff\xff\xff" + marker
+	pair     = "\x00\x00\x00\x04\x00\x00\x00\x02\x01k\x01v"
 )
 
 func TestMessagesOfDamage(t *testing.T) {
@@ -89,7 +89,7 @@ func TestMessagesOfDamage(t *testing.T) {
 			"byte 16: a chunk of Snappy data claims 2130706432 bytes; the limit is 64 MiB"},
 		{"a.seq", "plain text", 0, "byte 0: this is not a SequenceFile"},
 		{"a.seq", "SEQ\x07", 0, "byte 3: expected version 6 of SequenceFile, found 7"},
-		{"a.seq", header + pair + sync[:19] + "x" + pair, 1, "byte 90: expected the sync marker of the header"},
+		{"a.seq", header + pair + syncMark[:19] + "x" + pair, 1, "byte 90: expected the sync marker of the header"},
 		{"a.seq", header + pair + "\x00\x00\x00\x01\x00\x00\x00\x02", 1, "byte 90: a record of 1 bytes claims a key of 2"},
 		{"a.seq", header + pair + pair[:10], 1, "byte 98: a record needs 4 bytes, but the file has only 2 more"},
 		{"a.seq", header + pair + pair[:10] + "\x02v", 1, `byte 90: expected a value of class "org.apache.hadoop.io.Text"`},
@@ -112,7 +112,7 @@ func TestDamageJustAfterASplit(t *testing.T) {
 		next          string
 		oldAPI, fails bool
 	}{{badKey, false, true}, {badValue, false, false}, {badValue, true, true}, {pair + badKey, true, false}} {
-		f := fixture{Format: "SequenceFile", OldAPI: c.oldAPI, data: []byte(header + pair + sync + c.next)}
+		f := fixture{Format: "SequenceFile", OldAPI: c.oldAPI, data: []byte(header + pair + syncMark + c.next)}
 		got, err := f.read(0, int64(len(header+pair)))
 		if len(got) != 1 || (err != nil) != c.fails {
 			t.Errorf("%+v: got %q, %v", c, got, err)

@@ -40,7 +40,7 @@ func TestFarRangeIsNotReadFromTheStart(t *testing.T) {
 		{fixture{File: "a.txt"}, endlessFile{body: "a line\n"}, "a line"},
 		{fixture{File: "a.bz2"}, endlessFile{body: string(load(t, "blocks.bz2"))}, "two words"},
 		{fixture{Format: "FixedLength", Settings: map[string]string{conf.KeyRecordLength: "3"}}, endlessFile{body: "abc"}, "abc"},
-		{fixture{Format: "SequenceFile"}, endlessFile{head: header, body: sync + pair + pair}, "v"},
+		{fixture{Format: "SequenceFile"}, endlessFile{head: header, body: syncMark + pair + pair}, "v"},
 	} {
 		got, err := c.readFrom(&c.endlessFile, terabyte, start, length)
 		if err != nil || !slices.Contains(withoutKeys(got), c.want) || c.endlessFile.read > 3*smallRead {
@@ -74,7 +74,7 @@ func TestMemoryDoesNotGrowWithTheFile(t *testing.T) {
 		file   endlessFile
 	}{
 		{Text, endlessFile{body: strings.Repeat("a line\nanother\r\n", 100)}},
-		{SequenceFile, endlessFile{head: header, body: sync + strings.Repeat(pair, 100)}},
+		{SequenceFile, endlessFile{head: header, body: syncMark + strings.Repeat(pair, 100)}},
 	} {
 		allocations := testing.AllocsPerRun(1, func() {
 			err := Read(&c.file, terabyte, format.Range{Length: 4 << 20}, Options{Format: c.format},
