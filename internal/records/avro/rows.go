@@ -79,7 +79,7 @@ func (f *file) load(r *rowReader, g table.Group) (block, error) {
 		return b, err
 	}
 	if f.decompress != nil {
-		if data, err = r.scratch.run(f.decompress, data); err != nil {
+		if data, err = r.run(f.decompress, data); err != nil {
 			return b, table.Damaged(b.start, nameOf(g), "the block cannot be decompressed: %v", err)
 		}
 	}

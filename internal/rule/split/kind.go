@@ -32,12 +32,11 @@ func largest(files rule.Files) (paths []string) {
 // uncuttable returns a file that is not text, and its kind. The kind is "" if there is none.
 // It opens the largest file, as those of a Hive table have no suffix.
 func (p *planner) uncuttable(files rule.Files) (path, kind string) {
-	for _, path = range largest(files) {
-		kind, _ = p.Files.Kind(path) // without the files, their names must do
+	if top := largest(files); top != nil {
+		kind, _ = p.Files.Kind(top[0]) // without the files, their names must do
 		if _, hasRows := records.TableFormat(kind); hasRows || rule.WhyNotCut(kind) != "" {
-			return path, kind
+			return top[0], kind
 		}
-		break
 	}
 	for file := range files {
 		if kind := rule.KindByName(file.Path); kind != "" && !file.IsDir {

@@ -62,7 +62,7 @@ func (p *Page) answer(shown *tasks) answer {
 		if p.lead.Splits != nil {
 			a.Scope += " " + p.lead.Evidence
 		}
-		a.Quiet = "No split or host stands out. " + p.Diagnosis.Scope()
+		a.Quiet = "No split or host stands out. " + p.Scope()
 	}
 	if p.stats != nil {
 		a.Rule, a.Settings = p.stats.Rule.Message, p.settings(p.stats.Rule.Settings)
