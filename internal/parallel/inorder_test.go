@@ -36,3 +36,27 @@ func TestInOrderIsBoundedAndOrdered(t *testing.T) {
 		t.Errorf("got %v, %v", got, err)
 	}
 }
+
+func TestStreamHoldsFewItemsAndStopsAtAnError(t *testing.T) {
+	const ahead, bad = 4, 100
+	made, used := 0, 0
+	endless := func(yield func(int) bool) {
+		for made = 1; yield(made - 1); made++ {
+		}
+	}
+	err := Stream(endless, 2, ahead, func(n int) (int, error) {
+		if n == bad {
+			return 0, errors.ErrUnsupported
+		}
+		return n, nil
+	}, func(i, n int) error {
+		if i != used || n != used || made-used > ahead {
+			t.Errorf("result %d is %d, with %d made and %d used", i, n, made, used)
+		}
+		used++
+		return nil
+	})
+	if !errors.Is(err, errors.ErrUnsupported) || used != bad {
+		t.Errorf("used %d, then %v", used, err)
+	}
+}

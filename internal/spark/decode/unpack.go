@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"errors"
 	"io"
+	"unicode/utf8"
 
 	"splittool/internal/plan"
 	"splittool/internal/records/codec"
@@ -29,7 +30,25 @@ func Unpack(r io.Reader) (*bufio.Reader, error) {
 		}
 		r = unpacker{c.Name, c.NewReader(raw)}
 	}
-	return textfile.WithLF(bufio.NewReaderSize(textfile.NewReader(r), PeekSize)), nil
+	text := bufio.NewReaderSize(&stickyReader{from: r}, PeekSize)
+	// The decoder copies all text twice, 4 KiB at a time, so only what may start with a BOM goes through it.
+	if first, _ := text.Peek(1); len(first) > 0 && first[0] >= utf8.RuneSelf {
+		text = bufio.NewReaderSize(textfile.NewReader(text), PeekSize)
+	}
+	return textfile.WithLF(text), nil
+}
+
+// A stickyReader repeats its first error, so that looking ahead does not lose it.
+type stickyReader struct {
+	from io.Reader
+	err  error
+}
+
+func (s *stickyReader) Read(p []byte) (n int, err error) {
+	if s.err == nil {
+		n, s.err = s.from.Read(p)
+	}
+	return n, s.err
 }
 
 // A CutError says that compressed data stops in the middle of a block. The log of a running

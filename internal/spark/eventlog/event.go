@@ -7,6 +7,7 @@ import (
 )
 
 // An event holds the members that are needed, of all the types that are needed.
+// Those of a task are also named in skim.go.
 type event struct {
 	Type       string `json:"Event"`
 	Version    string `json:"Spark Version"`
