@@ -55,6 +55,10 @@ var suites = []suite{
 			id: "diff-json", label: "`diff --json`, no file in common", args: "diff --json $monday $tuesday",
 			status: 1, goal: goal{mib: 250},
 		},
+		{
+			id: "like", label: "`split --like --maps 1000`", args: "split --like $job --maps 1000",
+			goal: goal{timesPeer: 1, mib: 300},
+		},
 		{id: "plan", label: "`plan --tasks`", args: "plan --tasks $job", goal: goal{mib: 100}},
 	}},
 	{size: 100_000, unit: "path", rows: []row{

@@ -173,6 +173,7 @@ func (c *call) warnOfRows(result *split.Result) {
 
 // like reads the job that --like names. If it never had a task, its settings will do beside a PATH.
 func (c *call) like(req *split.Request) error {
+	collectEagerly(40) // the job and its new splits are both held
 	r, err := c.run(c.String("like"), run.NeedSettings)
 	if err != nil {
 		return err

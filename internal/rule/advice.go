@@ -172,6 +172,8 @@ func distance(a, b int64) int64 { return max(a-b, b-a) }
 
 // Toward finds the settings that give about the wanted number of maps. It changes the format only if it must.
 func (c *Client) Toward(files Files, wanted int64) (Advice, error) {
+	c = c.With(nil)
+	c.lastLayout = new(layout)
 	if _, err := c.Count(files); err != nil && !isTooMany(err) {
 		return Advice{}, err
 	}

@@ -113,7 +113,7 @@ func (c *Client) cutBySize(files Files, emit func(Split)) error {
 		return &TooManyError{total, "split"}
 	}
 	rule, _ := c.sizeRule(files) // the count met any error
-	for file := range files {
+	for file := range c.located(files) {
 		size, count, _ := c.cut(file, rule)
 		for i := range count {
 			r := format.Range{Path: file.Path, Start: i * size, Length: size}

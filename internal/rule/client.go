@@ -47,6 +47,24 @@ type Client struct {
 	OfSpark bool // Explain uses Spark's words
 
 	lineStep int64 // if above 0, Lines can only make groups of a multiple of this
+
+	blocks     func(hadoop.FileStatus) []hadoop.Block // if not nil, it gives the blocks that the files lack
+	lastLayout *layout                                // if not nil, every call is about the same files
+}
+
+// located gives the files their blocks.
+func (c *Client) located(files Files) Files {
+	if c.blocks == nil {
+		return files
+	}
+	return func(yield func(hadoop.FileStatus) bool) {
+		for file := range files {
+			file.Blocks = c.blocks(file)
+			if !yield(file) {
+				return
+			}
+		}
+	}
 }
 
 // A ClientError is what Hadoop's client throws in place of making splits.
@@ -150,9 +168,10 @@ func (c *Client) CheckSettings() (err error) {
 func (c *Client) Each(files Files, emit func(Split)) error {
 	switch c.Rule {
 	case Combined:
-		return c.combine(files, emit)
+		_, err := c.combine(files, emit)
+		return err
 	case ByStripes:
-		return c.cutByStripes(files, emit)
+		return c.cutByStripes(c.located(files), emit)
 	case ByLines:
 		return c.cutByLines(files, emit)
 	}
@@ -161,8 +180,11 @@ func (c *Client) Each(files Files, emit func(Split)) error {
 
 // Count returns how many splits there would be.
 func (c *Client) Count(files Files) (count int64, err error) {
-	if c.Rule == BySize {
+	switch c.Rule {
+	case BySize:
 		return c.countBySize(files)
+	case Combined:
+		return c.combine(files, nil)
 	}
 	err = c.Each(files, func(Split) { count++ })
 	return count, err

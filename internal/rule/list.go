@@ -333,6 +333,9 @@ func blockSizeOf(config *conf.Conf, path string) int64 {
 func evenBlocks(size, blockSize int64) (blocks []hadoop.Block) {
 	const most = 1 << 20
 	blockSize = max(blockSize, size/most)
+	if size > 0 {
+		blocks = make([]hadoop.Block, 0, (size-1)/blockSize+1)
+	}
 	for left := size; left > 0; left -= blockSize {
 		blocks = append(blocks, hadoop.Block{Offset: size - left, Length: min(blockSize, left)})
 	}

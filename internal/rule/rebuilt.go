@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/maphash"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -28,7 +29,18 @@ type Rebuilt struct {
 	contents     *figures.Contents
 	inferBlocks  bool
 	spansOfLines map[string]figures.Spans
-	sorted       []hadoop.FileStatus
+	sorted       []rebuiltFile
+}
+
+// A rebuiltFile is a file without its blocks, which would take several times the memory.
+type rebuiltFile struct {
+	path            string
+	size, blockSize int64
+	spans           figures.Spans
+}
+
+func (f rebuiltFile) status() hadoop.FileStatus {
+	return hadoop.FileStatus{Path: f.path, Size: f.size, BlockSize: f.blockSize}
 }
 
 // Rebuild works out a job's files from its splits, and checks that a client makes the same splits of them.
@@ -60,9 +72,9 @@ func Rebuild(f Format, config *conf.Conf, contents *figures.Contents) (*Rebuilt,
 // hasTooManyBlocks guards memory. A range is only a claim, so a few bytes of job.split could ask for any number.
 func (p *Rebuilt) hasTooManyBlocks() bool {
 	left := int64(1<<22 + len(p.contents.Spans))
-	for file := range p.files(false) {
-		if hasBlocks(file.Path) {
-			left -= file.Size / file.BlockSize
+	for file := range p.files {
+		if hasBlocks(file.path) {
+			left -= file.size / file.blockSize
 		}
 		if left < 0 {
 			return true
@@ -71,8 +83,11 @@ func (p *Rebuilt) hasTooManyBlocks() bool {
 	return false
 }
 
-// ShareLineEnds lets another client count lines as the splits show them.
-func (p *Rebuilt) ShareLineEnds(to *Client) { to.Lines, to.lineStep = p.Lines, p.lineStep }
+// Lend lets another client count lines and find blocks as the splits show them. It returns the files for it.
+func (p *Rebuilt) Lend(to *Client) Files {
+	to.Lines, to.lineStep, to.blocks = p.Lines, p.lineStep, p.findBlocks
+	return statuses(slices.Values(p.inOrder()), nil)
+}
 
 // GuessSettings returns the settings of the plainest job that has splits of the same class: one that reads text.
 func GuessSettings(contents *figures.Contents) *conf.Conf {
@@ -156,63 +171,83 @@ func (p *Rebuilt) Files() Files {
 	if p.Rule == Combined {
 		return p.Located()
 	}
-	return p.files(false)
+	return statuses(p.files, nil)
 }
 
 // Located returns the job's files with their blocks, in the order in which HDFS lists them.
-func (p *Rebuilt) Located() Files {
-	if p.sorted == nil {
-		p.sorted = slices.SortedStableFunc(p.files(true), func(a, b hadoop.FileStatus) int {
-			return strings.Compare(a.Path, b.Path)
-		})
-	}
-	return slices.Values(p.sorted)
-}
+func (p *Rebuilt) Located() Files { return statuses(slices.Values(p.inOrder()), p.blocksOf) }
 
-func (p *Rebuilt) files(withBlocks bool) Files {
+// statuses gives files as a listing does. With a nil blocksOf, they have no blocks.
+func statuses(files iter.Seq[rebuiltFile], blocksOf func(rebuiltFile) []hadoop.Block) Files {
 	return func(yield func(hadoop.FileStatus) bool) {
-		// A setting is slow to read, and a job's files are nearly always on one file system.
-		var scheme string
-		var blockSize int64
-		for id, spans := range p.contents.Spans.ByFile() {
-			file := hadoop.FileStatus{Path: p.contents.Files.Path(id), Size: spans.End()}
-			if s := hadoop.Scheme(file.Path); s != scheme || blockSize == 0 {
-				scheme, blockSize = s, blockSizeOf(p.Config, file.Path)
+		for file := range files {
+			status := file.status()
+			if blocksOf != nil {
+				status.Blocks = blocksOf(file)
 			}
-			file.BlockSize = blockSize
-			if first := spans[0].Length; p.inferBlocks && first < file.Size && first > 0 && first%(1<<20) == 0 {
-				file.BlockSize = first
-			}
-			if p.Rule == ByLines {
-				file.Size = hadoop.Sum(file.Size, 1)
-			}
-			if withBlocks {
-				file.Blocks = p.blocksOf(file, spans)
-			}
-			listed := max(spans.Starts(), 1)
-			if p.Rule == ByLines { // a first line of one byte gives two ranges that start at 0
-				listed = 1
-			}
-			for range listed {
-				if !yield(file) {
-					return
-				}
+			if !yield(status) {
+				return
 			}
 		}
 	}
 }
 
-func (p *Rebuilt) blocksOf(file hadoop.FileStatus, spans figures.Spans) []hadoop.Block {
-	size := file.BlockSize
-	if !hasBlocks(file.Path) {
-		size = file.Size
+func (p *Rebuilt) inOrder() []rebuiltFile {
+	if p.sorted == nil {
+		p.sorted = slices.AppendSeq(make([]rebuiltFile, 0, p.contents.Files.Len()), p.files)
+		slices.SortStableFunc(p.sorted, func(a, b rebuiltFile) int { return strings.Compare(a.path, b.path) })
 	}
-	blocks := evenBlocks(file.Size, size)
+	return p.sorted
+}
+
+func (p *Rebuilt) files(yield func(rebuiltFile) bool) {
+	// A setting is slow to read, and a job's files are nearly always on one file system.
+	var scheme string
+	var blockSize int64
+	for id, spans := range p.contents.Spans.ByFile() {
+		file := rebuiltFile{path: p.contents.Files.Path(id), size: spans.End(), spans: spans}
+		if s := hadoop.Scheme(file.path); s != scheme || blockSize == 0 {
+			scheme, blockSize = s, blockSizeOf(p.Config, file.path)
+		}
+		file.blockSize = blockSize
+		if first := spans[0].Length; p.inferBlocks && first < file.size && first > 0 && first%(1<<20) == 0 {
+			file.blockSize = first
+		}
+		listed := max(spans.Starts(), 1)
+		if p.Rule == ByLines { // a first line of one byte gives two ranges that start at 0
+			file.size, listed = hadoop.Sum(file.size, 1), 1
+		}
+		for range listed {
+			if !yield(file) {
+				return
+			}
+		}
+	}
+}
+
+// findBlocks takes one of the files that Lend returned.
+func (p *Rebuilt) findBlocks(file hadoop.FileStatus) []hadoop.Block {
+	i, _ := slices.BinarySearchFunc(p.sorted, file.Path, func(f rebuiltFile, path string) int {
+		return strings.Compare(f.path, path)
+	})
+	return p.blocksOf(p.sorted[i])
+}
+
+func (p *Rebuilt) blocksOf(file rebuiltFile) []hadoop.Block {
+	size, spans := file.blockSize, file.spans
+	if !hasBlocks(file.path) {
+		size = file.size
+	}
+	blocks := evenBlocks(file.size, size)
+	hosts := make([]string, 0, 3*len(blocks)) // of all the blocks, end to end
 	for i := range blocks {
 		for len(spans) > 1 && spans[0].End() <= blocks[i].Offset {
 			spans = spans[1:]
 		}
-		blocks[i].Hosts = p.contents.Hosts.Append(nil, int(spans[0].Split))
+		start := len(hosts)
+		if hosts = p.contents.Hosts.Append(hosts, int(spans[0].Split)); len(hosts) > start {
+			blocks[i].Hosts = slices.Clip(hosts[start:])
+		}
 	}
 	return blocks
 }

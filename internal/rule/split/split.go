@@ -165,8 +165,7 @@ func (p *planner) lister() *rule.Lister {
 // files lists the input of a client. Hadoop takes a list with commas for each path.
 func (p *planner) files(client *rule.Client) (rule.Files, error) {
 	if p.rebuilt != nil {
-		p.rebuilt.ShareLineEnds(client)
-		return p.rebuilt.Located(), nil
+		return p.rebuilt.Lend(client), nil
 	}
 	var patterns []string
 	for _, list := range p.Paths {
