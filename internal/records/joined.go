@@ -41,7 +41,7 @@ func (s *split) joinRows(file table.File, columns []int, emit func(*Record) erro
 		}
 		return err
 	}
-	err := parallel.Streams(groups, min(runtime.GOMAXPROCS(0)+1, mostGroups), joinedAhead, read, func(rec *Record) error {
+	err := parallel.InPieces(groups, min(runtime.GOMAXPROCS(0)+1, mostGroups), joinedAhead, read, func(rec *Record) error {
 		rec.Value = rec.Value[:len(rec.Value)-1]
 		err := emit(rec)
 		rec.Value = rec.Value[:0]

@@ -6,10 +6,10 @@ import (
 	"testing"
 )
 
-func TestStreamsKeepTheOrderUpToAnError(t *testing.T) {
+func TestInPiecesKeepTheOrderUpToAnError(t *testing.T) {
 	damage := errors.New("damage")
 	var got []int
-	err := Streams([]int{0, 3, 6, 9}, 3, 1, func(from int, give func(int) error) error {
+	err := InPieces([]int{0, 3, 6, 9}, 3, 1, func(from int, give func(int) error) error {
 		for n := from; n < from+3; n++ {
 			if n == 5 {
 				return damage

@@ -5,10 +5,10 @@ import (
 	"sync"
 )
 
-// Streams is for work whose results are too large to hold whole. It calls work on up to workers items at a time, and use
+// InPieces is for work whose results are too large to hold whole. It calls work on up to workers items at a time, and use
 // on all that they give, in order. The work on an item may get ahead results in front of use.
 // It stops at the first error, after the results that came before it.
-func Streams[T, R any](items []T, workers, ahead int, work func(item T, give func(R) error) error, use func(R) error) error {
+func InPieces[T, R any](items []T, workers, ahead int, work func(item T, give func(R) error) error, use func(R) error) error {
 	type stream struct {
 		results chan R
 		err     error // set before results is closed
