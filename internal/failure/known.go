@@ -27,7 +27,7 @@ var (
 var table = []Known{
 	{Kind: Memory, inRoot: like(`OutOfMemoryError|Too many bytes before`), anywhere: like(`LineReader\.read`), InInput: true,
 		Cause: "A line is too long for the heap.",
-		Fix:   "Look for a file that lacks line ends. The reader skips a line that is longer than the setting. To find it:",
+		Fix:   "Look for a file that lacks line ends. With that setting, the reader would drop such a line. To find it:",
 		Keys:  []string{"mapreduce.input.linerecordreader.line.maxlength"}},
 	{Kind: Memory, inRoot: like(`OutOfMemoryError: (?:Metaspace|Direct buffer|Cannot reserve|unable to create)`),
 		Cause: "The JVM ran out of what the error names, which is not its heap.", Fix: "Raise that limit, or look for a leak."},
