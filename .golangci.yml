@@ -4,6 +4,9 @@ run:
 linters:
   default: standard
   enable: [misspell]
+  settings:
+    misspell:
+      ignore-rules: [ect] # a time zone of Java's
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0
