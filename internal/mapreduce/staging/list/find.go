@@ -42,11 +42,24 @@ func JobID(id string) (string, error) {
 	return parsed.Job(), nil
 }
 
-// A candidate is a job's directory that has not been looked into yet.
+// A candidate is a job's directory that has not been looked into yet. All of them are held, so it is small.
 type candidate struct {
-	dir      store.Place
-	user     string // "" outside a .staging directory
+	*folder
+	name     string // "" if the job is the folder itself
 	modified time.Time
+}
+
+// A folder is what the jobs in one directory have in common.
+type folder struct {
+	place store.Place
+	user  string // "" outside a .staging directory
+}
+
+func (c candidate) dir() store.Place {
+	if c.name == "" {
+		return c.place
+	}
+	return c.place.Join(c.name)
 }
 
 // A searchResult is what a search has found.
@@ -122,7 +135,7 @@ func (s *Survey) recognize(dir store.Place, info fs.FileInfo) (found searchResul
 	if dir.Dir().Base() == stagingDir {
 		user = userOf(dir.Dir().Dir())
 	}
-	s.consider(&found, dir, info, user)
+	s.consider(&found, candidate{&folder{dir, user}, "", info.ModTime()})
 	return found, isJobID(name), nil
 }
 
@@ -150,6 +163,7 @@ func (s *Survey) searchStaging(dir store.Place, info fs.FileInfo) (found searchR
 		return found, err
 	}
 	slices.SortStableFunc(entries, byID)
+	in := &folder{dir, user}
 	for _, entry := range entries {
 		job := dir.Join(entry.Name())
 		if !isJobID(entry.Name()) {
@@ -159,7 +173,7 @@ func (s *Survey) searchStaging(dir store.Place, info fs.FileInfo) (found searchR
 		} else if !info.IsDir() {
 			found.others++
 		} else {
-			s.consider(&found, job, info, user)
+			s.consider(&found, candidate{in, entry.Name(), info.ModTime()})
 		}
 	}
 	return found, nil
@@ -181,11 +195,11 @@ func (s *Survey) entries(dir store.Place) ([]fs.DirEntry, error) {
 	return entries, nil
 }
 
-func (s *Survey) consider(found *searchResult, dir store.Place, info fs.FileInfo, user string) {
+func (s *Survey) consider(found *searchResult, job candidate) {
 	// A directory in S3 has no time, so its age is tested once its files have been listed.
-	mayHaveAge := info.ModTime().IsZero() || s.hasAge(s.age(info.ModTime()))
-	if (s.IDs == nil || slices.Contains(s.IDs, dir.Base())) && mayHaveAge && (user == "" || s.hasUser(user)) {
-		found.jobs = append(found.jobs, candidate{dir, user, info.ModTime()})
+	mayHaveAge := job.modified.IsZero() || s.hasAge(s.age(job.modified))
+	if (s.IDs == nil || slices.Contains(s.IDs, job.dir().Base())) && mayHaveAge && (job.user == "" || s.hasUser(job.user)) {
+		found.jobs = append(found.jobs, job)
 	}
 }
 

@@ -85,7 +85,7 @@ func (s *Survey) Run(root store.Place, visit func(Row) error) (Summary, error) {
 	}, func(i int, row Row) error {
 		defer s.Progress("reading", i+1, len(found.jobs))
 		if row.problem != nil {
-			sum.Notes = append(sum.Notes, noteOf(found.jobs[i].dir, row.problem))
+			sum.Notes = append(sum.Notes, noteOf(found.jobs[i].dir(), row.problem))
 		}
 		if errors.Is(row.problem, errVanished) || !s.hasUser(row.User) || !s.hasAge(s.age(row.Modified)) {
 			return nil

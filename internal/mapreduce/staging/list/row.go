@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
+	"strings"
 	"time"
 
 	"splittool/internal/conf"
@@ -40,23 +41,24 @@ const (
 
 // inspect returns as much of a row as it could learn, even with an error.
 func (s *Survey) inspect(found candidate) (Row, error) {
-	entries, err := found.dir.ReadDir()
+	dir := found.dir()
+	entries, err := dir.ReadDir()
 	modified := found.modified
 	if modified.IsZero() {
 		modified = cmp.Or(newest(entries), s.Now)
 	}
 	row := Row{
-		ID: found.dir.Base(), User: found.user, Path: found.dir.String(), Health: healthUnreadable, Reason: Unknown,
+		ID: dir.Base(), User: found.user, Path: dir.String(), Health: healthUnreadable, Reason: Unknown,
 		Modified: modified.UTC(), AgeSeconds: int64(s.age(modified) / time.Second),
 	}
 	if err == nil && s.hasAge(s.age(modified)) {
-		err = s.fill(&row, found.dir, entries)
+		err = s.fill(&row, dir, entries)
 		if err == nil && row.Health == healthOK {
 			return row, nil
 		}
 	}
 	// A directory that is being removed looks damaged.
-	if isGone(found.dir) {
+	if isGone(dir) {
 		return row, errVanished
 	}
 	return row, err
@@ -87,11 +89,12 @@ func (s *Survey) fill(row *Row, dir store.Place, entries []fs.DirEntry) error {
 		return err
 	}
 
-	row.Name = s.Screen.Text(report.Conf.Get(conf.KeyJobName)) // Hive and Sqoop name a job after its query
+	// A value is cut from the text of job.xml, so without a copy each waiting row would hold all of that.
+	row.Name = strings.Clone(s.Screen.Text(report.Conf.Get(conf.KeyJobName))) // Hive and Sqoop name a job after its query
 	if hasHistory(entries) {
 		row.Outcome = files.Outcome()
 	}
-	row.User = cmp.Or(row.User, report.Conf.Get(conf.KeyUser))
+	row.User = cmp.Or(row.User, strings.Clone(report.Conf.Get(conf.KeyUser)))
 	row.Reason = reasonFor(row, entries, report.Conf, s.age(row.Modified))
 	if len(files.Files()) > 0 {
 		row.Splits = new(int64(report.Splits))
