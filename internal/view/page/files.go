@@ -40,14 +40,20 @@ func (p *Page) files(shown *tasks) files {
 		return files{Empty: cmp.Or(p.noSplits(),
 			"These splits name no files. A job.split with ranges of files would fill this.")}
 	}
-	var all []file
+	var chosen, broken []file
+	largestFirst := func(a, b file) int { return cmp.Compare(b.size, a.size) }
+	count := 0
 	for id, spans := range p.stats.Contents.Spans.ByFile() {
-		all = append(all, file{id, spans, spans.End()})
+		f := file{id, spans, spans.End()}
+		chosen = keepFirst(chosen, f, largestFiles, largestFirst)
+		for range spans.Breaks() {
+			broken = keepFirst(broken, f, largestFiles+brokenFiles, largestFirst)
+			break
+		}
+		count++
 	}
-	slices.SortStableFunc(all, func(a, b file) int { return cmp.Compare(b.size, a.size) })
-	chosen := slices.Clone(all[:min(len(all), largestFiles)])
-	for _, f := range all[len(chosen):] {
-		if len(chosen) < largestFiles+brokenFiles && slices.Collect(f.spans.Breaks()) != nil {
+	for _, f := range broken {
+		if len(chosen) < largestFiles+brokenFiles && !slices.ContainsFunc(chosen, func(c file) bool { return c.id == f.id }) {
 			chosen = append(chosen, f)
 		}
 	}
@@ -67,8 +73,8 @@ func (p *Page) files(shown *tasks) files {
 	if !oneScale {
 		out.Note += " Each file has its own scale."
 	}
-	if len(out.Strips) < len(all) {
-		out.Note = fmt.Sprintf("%d of %s. %s", len(out.Strips), render.Count(len(all), "file"), out.Note)
+	if len(out.Strips) < count {
+		out.Note = fmt.Sprintf("%d of %s. %s", len(out.Strips), render.Count(count, "file"), out.Note)
 	}
 	if unknown := p.stats.Contents.WithoutInputs; unknown > 0 {
 		out.Note += fmt.Sprintf(" The files of %s are not known, so a gap may be none.", render.Count(unknown, "map"))

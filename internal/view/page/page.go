@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"html/template"
 	"io"
+	"runtime/debug"
 	"strings"
 
 	"splittool/internal/diagnose"
@@ -52,6 +53,7 @@ func New(v view.View, r *run.Run, lead *run.Stage) (p *Page, err error) {
 		if p.verdict, err = r.Check(nil); err != nil {
 			return nil, err
 		}
+		debug.FreeOSMemory() // or the figures would be put on top of what the check kept of each split
 	}
 	if p.lead.Splits != nil {
 		p.stats, err = p.Stats(p.lead)

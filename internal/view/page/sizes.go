@@ -72,7 +72,7 @@ func (p *Page) sizes(shown *tasks) sizes {
 		out.Buckets = append(out.Buckets, bucket{"up to " + s.Spell(b.To), render.Number(b.Splits), share})
 	}
 
-	var order []int32
+	order := make([]int32, 0, len(p.stats.Lengths))
 	for index, size := range p.stats.Lengths {
 		if size >= 0 {
 			order = append(order, int32(index))

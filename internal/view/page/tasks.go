@@ -81,16 +81,16 @@ func (p *Page) isOutlier(index int) bool {
 	return p.size(index) >= 0 && p.stats.Sizes.IsOutlier(p.size(index))
 }
 
-// leaveOut says what the page does not show. The first of all are shown, and the first stand out.
-func (shown *tasks) leaveOut(stages []*run.Stage, all []candidate, count, notable int) {
-	if count == len(all) {
+// leaveOut says what the page does not show. The first count of the candidates are shown, and the first stand out.
+func (shown *tasks) leaveOut(stages []*run.Stage, all []candidate, total, count, notable int) {
+	if count == total {
 		return
 	}
 	which, rest := "outliers", "largest"
 	if shown.Timed {
 		which, rest = "failed tasks and outliers", "longest"
 	}
-	shown.LeftOut = fmt.Sprintf("Of %s, %s are shown one by one: ", render.Count(len(all), "task"), render.Number(count))
+	shown.LeftOut = fmt.Sprintf("Of %s, %s are shown one by one: ", render.Count(total, "task"), render.Number(count))
 	if notable == 0 {
 		shown.LeftOut += "the " + rest + ". There are no " + strings.Replace(which, " and ", " or ", 1) + "."
 		return
@@ -129,14 +129,22 @@ type candidate struct {
 	weight int64 // its time, or else its size
 }
 
-func (p *Page) candidates(marks map[key][]string) (list []candidate, timed bool) {
+func byRank(a, b candidate) int { return cmp.Or(b.rank-a.rank, cmp.Compare(b.weight, a.weight)) }
+
+// candidates returns the tasks that stand out, and then as many of the rest as can be shown. total counts all tasks.
+func (p *Page) candidates(marks map[key][]string) (list []candidate, total int, timed bool) {
+	var plain []candidate
 	add := func(at key, weight int64, rank int) {
 		if marks[at] != nil {
 			rank = 3
 		} else if at.stage == p.lead && p.isOutlier(at.index) {
 			rank = max(rank, 2)
 		}
-		list = append(list, candidate{at, rank, weight})
+		if total++; rank > 0 {
+			list = append(list, candidate{at, rank, weight})
+		} else {
+			plain = keepFirst(plain, candidate{at, rank, weight}, max(mostTasks/2, mostPlain), byRank)
+		}
 	}
 	for _, t := range view.Rows(p.Run, nil) {
 		rank := 0
@@ -147,27 +155,27 @@ func (p *Page) candidates(marks map[key][]string) (list []candidate, timed bool)
 		}
 		add(key{t.Stage, t.Index}, int64(t.Main().Took()), rank)
 	}
-	timed = list != nil
+	timed = total > 0
 	for index := 0; !timed && p.stats != nil && index < p.stats.Splits; index++ {
 		add(key{p.lead, index}, p.size(index), 0)
 	}
-	return list, timed
+	slices.SortStableFunc(list, byRank)
+	return append(list, plain...), total, timed
 }
 
 // chooseTasks takes all tasks if they fit, and else those that stand out, and then the longest or largest.
 func (p *Page) chooseTasks(most int) *tasks {
 	shown := &tasks{at: map[key]*task{}}
 	marks := p.marks()
-	chosen, timed := p.candidates(marks)
+	chosen, total, timed := p.candidates(marks)
 	if shown.Timed = timed; len(chosen) == 0 {
 		shown.Empty = p.noSplits()
 		return shown
 	}
-	if all := chosen; len(all) > most/2 {
-		slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Or(b.rank-a.rank, cmp.Compare(b.weight, a.weight)) })
+	if all := chosen; total > most/2 {
 		notable, _ := slices.BinarySearchFunc(all, 0, func(c candidate, _ int) int { return -c.rank })
 		chosen = all[:min(notable+mostPlain, most, len(all))]
-		shown.leaveOut(p.Stages, all, len(chosen), notable)
+		shown.leaveOut(p.Stages, all, total, len(chosen), notable)
 	}
 	for _, c := range chosen {
 		shown.at[c.key] = nil
