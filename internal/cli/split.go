@@ -136,7 +136,7 @@ func (c *call) showSplits(result *split.Result, writtenTo string) (err error) {
 		}
 	}
 	if err == nil && writtenTo != "" && c.format == "table" {
-		err = c.out.Print(c.out.Paragraph("", "Wrote "+render.Count(len(result.Splits), "split")+" to "+writtenTo))
+		err = c.out.Print(c.out.Paragraph("", "Wrote "+render.Count(result.Splits.Len(), "split")+" to "+writtenTo))
 	}
 	if err != nil {
 		return err
@@ -147,7 +147,7 @@ func (c *call) showSplits(result *split.Result, writtenTo string) (err error) {
 	}
 	c.warnOfRows(result)
 	var metaSize int64
-	if result.Class != "" {
+	if result.MayBeOverLimit() {
 		metaSize, err = src.MetaSize()
 	}
 	for _, warning := range append(result.Warnings, result.OverLimit(metaSize)) {
@@ -173,7 +173,7 @@ func (c *call) warnOfRows(result *split.Result) {
 
 // like reads the job that --like names. If it never had a task, its settings will do beside a PATH.
 func (c *call) like(req *split.Request) error {
-	collectEagerly(40) // the job and its new splits are both held
+	collectEagerly(20) // the job and its new splits are both held
 	r, err := c.run(c.String("like"), run.NeedSettings)
 	if err != nil {
 		return err

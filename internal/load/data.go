@@ -70,8 +70,9 @@ func (l *Loader) Whole(paths []string) (*run.Run, error) {
 
 // Predicted returns the run that would have the splits of a result.
 func (l *Loader) Predicted(given string, result *split.Result) *run.Run {
-	inputs := make([]run.Input, len(result.Splits))
-	for i, s := range result.Splits {
+	inputs := make([]run.Input, result.Splits.Len())
+	for i := range inputs {
+		s := result.Splits.At(i, nil)
 		inputs[i] = run.Input{Ranges: s.Inputs, Hosts: s.Hosts, Size: s.Length()}
 	}
 	var r *run.Run

@@ -148,7 +148,7 @@ func (c *Client) Resize(files Files, size int64) map[string]string {
 		step := max(c.lineStep, 1)
 		return map[string]string{conf.KeyLinesPerMap: strconv.FormatInt(max(size/step, 1)*step, 10)}
 	case c.OldAPI:
-		hint := min(totalSize(files)/size+1, math.MaxInt32) // so that the goal is not above the size
+		hint := min(c.totalSize(files)/size+1, math.MaxInt32) // so that the goal is not above the size
 		return map[string]string{conf.KeyMinSize: text, conf.KeyMaps: strconv.FormatInt(hint, 10)}
 	}
 	return map[string]string{conf.KeyMinSize: text, conf.KeyMaxSize: text}
@@ -172,8 +172,7 @@ func distance(a, b int64) int64 { return max(a-b, b-a) }
 
 // Toward finds the settings that give about the wanted number of maps. It changes the format only if it must.
 func (c *Client) Toward(files Files, wanted int64) (Advice, error) {
-	c = c.With(nil)
-	c.lastLayout = new(layout)
+	c = c.Remembering()
 	if _, err := c.Count(files); err != nil && !isTooMany(err) {
 		return Advice{}, err
 	}
@@ -181,7 +180,7 @@ func (c *Client) Toward(files Files, wanted int64) (Advice, error) {
 		return Advice{}, err
 	}
 	search := func(settings func(size int64) map[string]string) (Advice, error) {
-		largest := hadoop.Sum(totalSize(files), 1) // a combined split that is full takes not even an empty file
+		largest := hadoop.Sum(c.totalSize(files), 1) // a combined split that is full takes not even an empty file
 		if c.Rule == ByLines {
 			largest = min(largest, math.MaxInt32)
 		}

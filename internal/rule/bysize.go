@@ -41,7 +41,7 @@ func (c *Client) sizeRule(files Files) (rule sizeRule, err error) {
 		return rule, err
 	}
 	rule.hint, err = c.Config.Int32(conf.KeyMaps, 2)
-	rule.max = totalSize(files) / max(rule.hint, 1)
+	rule.max = c.totalSize(files) / max(rule.hint, 1)
 	return rule, err
 }
 
@@ -66,17 +66,23 @@ func pieces(fileSize, size int64) int64 {
 // IgnoresDirectories reports whether the job passes over a directory among its input files.
 func (c *Client) IgnoresDirectories() bool { return c.Config.Bool(keyIgnoreDirs) }
 
-// cut returns the size and number of a file's splits. A directory may have none.
-func (c *Client) cut(file hadoop.FileStatus, rule sizeRule) (size, count int64, err error) {
+// uncut returns how many splits a file gives if no size of split changes that. A directory may give none.
+func (c *Client) uncut(file hadoop.FileStatus) (count int64, isUncut bool, err error) {
 	switch {
 	case file.IsDir && c.IgnoresDirectories():
-		return 0, 0, nil
+		return 0, true, nil
 	case file.IsDir && c.OldAPI:
-		return 0, 0, notAFile(file)
+		return 0, true, notAFile(file)
 	case file.IsDir && file.Size > 0: // on a local disk, where it has a size but no blocks
-		return 0, 0, &ClientError{Exception: "NullPointerException", Cause: file.Path + " is a directory. " + readBelow}
-	case file.Size == 0 || !c.CanSplit(file.Path):
-		return file.Size, 1, nil
+		return 0, true, &ClientError{Exception: "NullPointerException", Cause: file.Path + " is a directory. " + readBelow}
+	}
+	return 1, file.Size == 0 || !c.CanSplit(file.Path), nil
+}
+
+// cut returns the size and number of a file's splits.
+func (c *Client) cut(file hadoop.FileStatus, rule sizeRule) (size, count int64, err error) {
+	if count, isUncut, err := c.uncut(file); isUncut {
+		return file.Size, count, err
 	}
 	size = rule.size(file.BlockSize)
 	return size, pieces(file.Size, size), nil
@@ -92,6 +98,9 @@ func (c *Client) countBySize(files Files) (total int64, err error) {
 	rule, err := c.sizeRule(files)
 	if err != nil {
 		return 0, err
+	}
+	if sizes := c.rememberedSizes(files); sizes != nil {
+		return sizes.count(rule), nil
 	}
 	for file := range files {
 		_, count, err := c.cut(file, rule)

@@ -1,7 +1,6 @@
 package rule
 
 import (
-	"cmp"
 	"fmt"
 	"iter"
 	"slices"
@@ -48,8 +47,8 @@ type Client struct {
 
 	lineStep int64 // if above 0, Lines can only make groups of a multiple of this
 
-	blocks     func(hadoop.FileStatus) []hadoop.Block // if not nil, it gives the blocks that the files lack
-	lastLayout *layout                                // if not nil, every call is about the same files
+	blocks func(hadoop.FileStatus) []hadoop.Block // if not nil, it gives the blocks that the files lack
+	memo   *memo                                  // if not nil, every call is about the same files
 }
 
 // located gives the files their blocks.
@@ -188,22 +187,6 @@ func (c *Client) Count(files Files) (count int64, err error) {
 	}
 	err = c.Each(files, func(Split) { count++ })
 	return count, err
-}
-
-// Splits returns the splits in the order of their tasks, with as many hosts as the client keeps.
-func (c *Client) Splits(files Files) ([]Split, error) {
-	if _, err := c.Config.Int32(conf.KeyMaxLocations, 0); err != nil {
-		return nil, err
-	}
-	var splits []Split
-	most := c.Config.MaxLocations()
-	err := c.Each(files, func(s Split) {
-		s.Hosts = s.Hosts[:min(len(s.Hosts), most)]
-		splits = append(splits, s)
-	})
-	// JobSubmitter puts the largest first, so that they start first.
-	slices.SortStableFunc(splits, func(a, b Split) int { return cmp.Compare(b.Length(), a.Length()) })
-	return splits, err
 }
 
 // Codec returns the codec that the job picks for a file, or nil.

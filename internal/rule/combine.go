@@ -3,6 +3,7 @@ package rule
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"splittool/internal/conf"
@@ -40,11 +41,17 @@ func (l combineLimits) check() error {
 		"The sizes must rise from minsize.per.node to minsize.per.rack to maxsize"}
 }
 
+// onlyMaxDecides reports whether there is a maximum, and no minimum lets a smaller split be made.
+func (l combineLimits) onlyMaxDecides() bool {
+	return l.max > 0 && cmp.Or(l.minPerNode, l.max) == l.max && cmp.Or(l.minPerRack, l.max) == l.max
+}
+
 // A queue is the pieces of a place that have not been looked at.
 type queue struct {
 	name    string
 	pieces  []int32
-	hasMade bool // a split of its own
+	bytes   int64 // of all the pieces that it began with
+	hasMade bool  // a split of its own
 }
 
 // inTurn visits the places round and round, for as long as visit says that one has more to give.
@@ -52,7 +59,8 @@ type queue struct {
 func (ps *places) inTurn(visit func(*queue) (more bool), done func() bool) {
 	var queues []*queue
 	for _, name := range inHashOrder(ps.names) {
-		queues = append(queues, &queue{name: name, pieces: ps.byName[name].pieces})
+		p := ps.byName[name]
+		queues = append(queues, &queue{name: name, pieces: p.pieces, bytes: p.bytes})
 	}
 	for len(queues) > 0 {
 		queues = slices.DeleteFunc(queues, func(q *queue) bool { return !visit(q) })
@@ -71,7 +79,7 @@ type combiner struct {
 	taken     []int32 // for the split that is being filled
 	overflow  []int32
 	bytesLeft int64
-	count     int64
+	plateau   // narrows with each size that is compared with the maximum
 	emit      func(Split)
 }
 
@@ -85,26 +93,39 @@ func (c *Client) combine(files Files, emit func(Split)) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	cb := &combiner{combineLimits: limits, input: input, emit: emit,
+	if count, known := input.knownCount(limits.max); known && emit == nil && limits.onlyMaxDecides() {
+		return count, nil
+	}
+	cb := &combiner{combineLimits: limits, input: input, emit: emit, plateau: plateau{high: math.MaxInt64},
 		isTaken: make([]bool, len(input.lengths)), bytesLeft: input.bytes}
 	input.nodes.inTurn(cb.fillFromNode, func() bool { return cb.bytesLeft == 0 })
 	input.racks.inTurn(cb.fillFromRack, func() bool { return false })
 	cb.fillFromAnywhere()
+	if limits.onlyMaxDecides() {
+		input.plateaus = append(input.plateaus, cb.plateau)
+	}
 	return cb.count, nil
 }
 
 // take takes free pieces from a place until they fill a split, or it has no more.
 func (cb *combiner) take(from *queue) (size int64, full bool) {
 	taken, rest := cb.taken[:0], from.pieces
+	isTaken, lengths := cb.isTaken, cb.input.lengths
+	var notFull int64 // the largest size that did not fill the split
 	for len(rest) > 0 && !full {
 		p := rest[0]
 		rest = rest[1:]
-		if !cb.isTaken[p] {
-			cb.isTaken[p] = true
+		if !isTaken[p] {
+			isTaken[p] = true
 			taken = append(taken, p)
-			size += cb.input.lengths[p]
-			full = cb.max != 0 && size >= cb.max
+			size += lengths[p]
+			if full = cb.max != 0 && size >= cb.max; !full {
+				notFull = max(notFull, size)
+			}
 		}
+	}
+	if cb.low = max(cb.low, notFull+1); full {
+		cb.high = min(cb.high, size)
 	}
 	cb.taken, from.pieces = taken, rest
 	return size, full
@@ -117,6 +138,10 @@ func (cb *combiner) giveBack(pieces []int32) {
 }
 
 func (cb *combiner) fillFromNode(node *queue) (more bool) {
+	if cb.onlyMaxDecides() && node.bytes < cb.max { // it would give back all that it takes
+		cb.low = max(cb.low, node.bytes+1)
+		return false
+	}
 	size, full := cb.take(node)
 	// What is left on a node becomes a split only if the node has none yet.
 	if full || len(cb.taken) > 0 && cb.minPerNode != 0 && size >= cb.minPerNode && !node.hasMade {

@@ -1,6 +1,8 @@
 package rule
 
 import (
+	"cmp"
+	"math"
 	"slices"
 
 	"splittool/format"
@@ -19,6 +21,8 @@ type layout struct {
 	longest    int64 // of the blocks that can be cut
 	bytes      int64
 	splittable int64 // the bytes in files that can be cut
+
+	plateaus []plateau // of the counts so far
 }
 
 // An origin is what some pieces in a row have in common.
@@ -31,6 +35,7 @@ type origin struct {
 type place struct {
 	name   string
 	pieces []int32
+	bytes  int64    // of the pieces
 	hosts  []string // of a rack
 }
 
@@ -38,9 +43,13 @@ type place struct {
 type places struct {
 	names  []string
 	byName map[string]*place
+	last   *place // most replicas are in the rack of the one before
 }
 
 func (ps *places) get(name string) *place {
+	if ps.last != nil && ps.last.name == name {
+		return ps.last
+	}
 	p := ps.byName[name]
 	if p == nil {
 		if ps.byName == nil {
@@ -49,25 +58,25 @@ func (ps *places) get(name string) *place {
 		p = &place{name: name}
 		ps.byName[name], ps.names = p, append(ps.names, name)
 	}
+	ps.last = p
 	return p
 }
 
-func (p *place) add(piece int32) {
+func (p *place) add(piece int32, length int64) {
 	if n := len(p.pieces); n == 0 || p.pieces[n-1] != piece { // replicas often share a rack
-		p.pieces = append(p.pieces, piece)
+		p.pieces, p.bytes = append(p.pieces, piece), hadoop.Sum(p.bytes, length)
 	}
 }
 
 // layOut cuts the files into pieces of up to a size. In a search, the last layout serves again if it can.
 func (c *Client) layOut(files Files, size int64) (*layout, error) {
-	l := c.lastLayout
-	if l == nil {
-		l = new(layout)
-	}
-	known := l.lengths != nil && l.cutsNoBlock(l.max) && l.cutsNoBlock(size)
+	l := &c.Remembering().memo.layout
+	known := l.lengths != nil && (size == l.max || l.cutsNoBlock(l.max) && l.cutsNoBlock(size))
+	var blocks int64
 	if !known {
 		*l = layout{max: size}
 		for file := range files {
+			blocks = hadoop.Sum(blocks, max((file.Size-1)/cmp.Or(max(file.BlockSize, 0), math.MaxInt64)+1, 1))
 			if !file.IsDir && c.CanSplit(file.Path) {
 				l.splittable = hadoop.Sum(l.splittable, file.Size)
 			}
@@ -77,6 +86,8 @@ func (c *Client) layOut(files Files, size int64) (*layout, error) {
 		return nil, &TooManyError{l.splittable / size, "split"}
 	}
 	if !known {
+		room := min(blocks, MaxSplits)
+		l.starts, l.lengths, l.originOf = make([]int64, 0, room), make([]int64, 0, room), make([]int32, 0, room)
 		for file := range c.located(files) {
 			l.addFile(file, c.CanSplit(file.Path))
 		}
@@ -121,12 +132,12 @@ func (l *layout) addPiece(r format.Range, block hadoop.Block) {
 	l.originOf = append(l.originOf, int32(len(l.origins)-1))
 	l.bytes += r.Length
 	if len(block.Hosts) == 0 {
-		l.racks.get(defaultRack).add(piece)
+		l.racks.get(defaultRack).add(piece, r.Length)
 	}
 	for i, host := range block.Hosts {
 		rack := l.racks.get(ofReplica(block.Racks, i, defaultRack))
-		l.nodes.get(host).add(piece)
-		rack.add(piece)
+		l.nodes.get(host).add(piece, r.Length)
+		rack.add(piece, r.Length)
 		if rack.name != defaultRack && !slices.Contains(rack.hosts, host) {
 			rack.hosts = append(rack.hosts, host)
 		}

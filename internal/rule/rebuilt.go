@@ -195,7 +195,12 @@ func statuses(files iter.Seq[rebuiltFile], blocksOf func(rebuiltFile) []hadoop.B
 func (p *Rebuilt) inOrder() []rebuiltFile {
 	if p.sorted == nil {
 		p.sorted = slices.AppendSeq(make([]rebuiltFile, 0, p.contents.Files.Len()), p.files)
-		slices.SortStableFunc(p.sorted, func(a, b rebuiltFile) int { return strings.Compare(a.path, b.path) })
+		slices.SortFunc(p.sorted, func(a, b rebuiltFile) int {
+			if order := strings.Compare(a.path, b.path); order != 0 {
+				return order
+			}
+			return cmp.Compare(a.spans[0].File, b.spans[0].File) // one path under two readers
+		})
 	}
 	return p.sorted
 }

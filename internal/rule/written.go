@@ -13,6 +13,8 @@ type Written struct {
 	onlyWhole bool
 	writer    *format.Writer // works out the offsets
 	metaBytes byteCounter
+
+	lengths, paths, starts []format.Field // of the last combined split
 }
 
 // AsWritten adds fields and offsets to the splits of Hadoop's own formats. With onlyWhole, any other loses its class.
@@ -29,7 +31,7 @@ func (w *Written) Next() (*format.Split, error) {
 	if err != nil {
 		return nil, err
 	}
-	if fields := fieldsOf(s); fields != nil {
+	if fields := w.fieldsOf(s); fields != nil {
 		*s = format.Split{Index: s.Index, Class: s.Class, Fields: fields, Locations: s.Locations}
 		return s, w.writer.Write(s)
 	}
@@ -56,18 +58,19 @@ func (c *byteCounter) Write(p []byte) (int, error) {
 }
 
 // fieldsOf returns nil for a class that has more in it than its ranges.
-func fieldsOf(s *format.Split) []format.Field {
+func (w *Written) fieldsOf(s *format.Split) []format.Field {
 	switch s.Class {
 	case hadoop.NewFileSplit, hadoop.OldFileSplit:
 		in := s.Inputs[0]
 		return format.NewFileSplit(in.Path, in.Start, in.Length).Fields
 	case newPackage + "CombineFileSplit", oldLibPackage + "CombineFileSplit":
-		var lengths, paths, starts []format.Field
+		lengths, paths, starts := w.lengths[:0], w.paths[:0], w.starts[:0]
 		for _, in := range s.Inputs {
 			lengths = append(lengths, format.Field{Kind: format.Int, Int: in.Length})
 			paths = append(paths, format.Field{Kind: format.String, Text: in.Path})
 			starts = append(starts, format.Field{Kind: format.Int, Int: in.Start})
 		}
+		w.lengths, w.paths, w.starts = lengths, paths, starts
 		return []format.Field{
 			{Name: "total_length", Kind: format.Int, Int: hadoop.Length(s.Inputs)},
 			{Name: "lengths", Kind: format.List, Fields: lengths},

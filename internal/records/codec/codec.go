@@ -49,13 +49,13 @@ var codecs = []*Codec{
 
 // ForPath returns the codec that a stock Hadoop 3 picks for a file, or nil for none.
 func ForPath(path string) *Codec {
-	return find(func(c *Codec) bool { return c.isStock() && c.suits(path) })
+	return forSuffix(path, true)
 }
 
 // AddOnForPath returns the codec for a file that only an extra jar lets Hadoop read, or nil.
 // We cannot read such a file.
 func AddOnForPath(path string) *Codec {
-	return find(func(c *Codec) bool { return !c.isStock() && c.suits(path) })
+	return forSuffix(path, false)
 }
 
 // ForClass returns the stock codec with this Java class name, or nil.
@@ -89,7 +89,16 @@ func (c *Codec) SplitByAddOn(classes string) bool {
 func (c *Codec) isStock() bool { return strings.HasPrefix(c.Class, stock) }
 
 // Hadoop ignores case, and wants at least one character before the suffix.
-func (c *Codec) suits(path string) bool {
-	dot := len(path) - len(c.Suffix)
-	return c.Suffix != "" && dot > 0 && path[dot] == '.' && path[dot-1] != '/' && strings.EqualFold(path[dot:], c.Suffix)
+func forSuffix(path string, isStock bool) *Codec {
+	dot := strings.LastIndexByte(path, '.')
+	if dot <= 0 || path[dot-1] == '/' {
+		return nil
+	}
+	suffix := path[dot:]
+	for _, c := range codecs {
+		if len(c.Suffix) == len(suffix) && strings.EqualFold(suffix, c.Suffix) && c.isStock() == isStock {
+			return c
+		}
+	}
+	return nil
 }

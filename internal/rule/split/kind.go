@@ -63,11 +63,9 @@ func (p *planner) readFooters(files rule.Files, isCut func(hadoop.FileStatus) bo
 // lookAtInput follows the splits. It finds their rows, or warns if their files cannot be read as they are cut.
 func (p *planner) lookAtInput(files rule.Files, path, kind string, readsLines bool) {
 	cut := map[string]bool{}
-	for _, s := range p.Splits {
-		for _, in := range s.Inputs {
-			if in.Start > 0 && kind != "" {
-				cut[in.Path] = true
-			}
+	for _, in := range p.Splits.Ranges() {
+		if in.Start > 0 && kind != "" {
+			cut[in.Path] = true
 		}
 	}
 	_, hasRows := records.TableFormat(kind)

@@ -51,15 +51,16 @@ func (p *planner) sparkTextFile(minPartitions int) error {
 		return err
 	}
 	dropped := false
+	p.Splits = client.EmptyList(files)
 	err = client.Each(files, func(s rule.Split) {
 		if s.Length() == 0 && dropsEmpty {
 			dropped = true
 			return
 		}
 		s.Hosts = sparkrule.TextFileHosts(s.Hosts)
-		p.Splits = append(p.Splits, s)
+		p.Splits.Add(s)
 	})
-	p.Title = "sc.textFile would make " + render.Count(len(p.Splits), "partition")
+	p.Title = "sc.textFile would make " + render.Count(p.Splits.Len(), "partition")
 	p.Rule, _ = client.Explain(files)
 	p.warnOfIdleSettings("sc.textFile", []string{conf.KeyMinSize, "minPartitions"})
 	path, kind := p.uncuttable(files)
@@ -76,8 +77,9 @@ func (p *planner) sparkWholeFiles(reader sparkrule.WholeReader, minPartitions in
 		return err
 	}
 	p.warnOfIdleSettings(reader.Name, slices.Concat(reader.Keys, []string{conf.KeyMinPerNode, conf.KeyMinPerRack}))
-	p.Splits, p.Rule, err = reader.Partitions(files, p.Config, minPartitions)
-	p.Title = reader.Name + " would make " + render.Count(len(p.Splits), "partition")
+	partitions, why, err := reader.Partitions(files, p.Config, minPartitions)
+	p.Splits, p.Rule = rule.ListOf(partitions), why
+	p.Title = reader.Name + " would make " + render.Count(p.Splits.Len(), "partition")
 	return err
 }
 
@@ -125,12 +127,13 @@ func (p *planner) sparkSQL() error {
 		p.Advice, set = &found, found.Values()
 		p.warnOfReplacedSettings()
 	}
-	p.Splits, p.Rule, err = scan.Partitions(set)
-	p.Title = "Spark SQL would make " + render.Count(len(p.Splits), "partition")
+	partitions, why, err := scan.Partitions(set)
+	p.Splits, p.Rule = rule.ListOf(partitions), why
+	p.Title = "Spark SQL would make " + render.Count(p.Splits.Len(), "partition")
 	if !scan.Whole || kind != "" {
 		p.lookAtInput(slices.Values(files), path, kind, kind == "")
 	}
-	if p.Advice != nil && p.Advice.Maps < int64(len(p.Splits)) {
+	if p.Advice != nil && p.Advice.Maps < int64(p.Splits.Len()) {
 		p.Title += ", " + render.Number(p.Advice.Maps) + " of them with rows,"
 	}
 	return err

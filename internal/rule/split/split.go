@@ -48,7 +48,7 @@ type Like struct {
 
 // A Result is the splits, and how they came about.
 type Result struct {
-	Splits  []rule.Split
+	Splits  rule.SplitList
 	Class   string // of the splits, or "" if they are not of one of Hadoop's classes
 	OfSpark bool   // they are partitions
 	Title   string
@@ -216,6 +216,7 @@ func (p *planner) mapReduce() error {
 		return cmp.Or(p.tooFewGroups(files, path, kind), rule.NotToCut(path, kind))
 	}
 	if p.Maps > 0 {
+		client = client.Remembering()
 		advice, err := client.Toward(files, p.Maps)
 		if err != nil {
 			return err
@@ -223,12 +224,12 @@ func (p *planner) mapReduce() error {
 		p.Advice, client = &advice, client.With(advice.Values())
 		p.warnOfReplacedSettings()
 	}
-	p.Splits, err = client.Splits(files)
+	p.Splits, err = client.List(files)
 	if err != nil {
 		return err
 	}
 	p.Config, p.Class = client.Config, client.SplitClass()
-	p.Title = render.ShortClass(client.Class) + " would make " + render.Count(len(p.Splits), "split")
+	p.Title = render.ShortClass(client.Class) + " would make " + render.Count(p.Splits.Len(), "split")
 	p.explain(client, files)
 	p.lookAtInput(files, path, kind, client.Records == records.Text && client.Class != rule.HiveCombining)
 	if client.Class == rule.HiveCombining {

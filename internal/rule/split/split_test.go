@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -104,8 +105,18 @@ func TestWarnsOfNameThatIsNotUTF8(t *testing.T) {
 		choice := rule.Choice{Settings: conf.New()}
 		r, err := split.Run(split.Request{Paths: []string{dir}, Choice: choice, Engine: engine, Files: records.Files{From: from}})
 		must(t, err)
-		if got := strings.Join(r.Warnings, "\n"); len(r.Splits) > 0 || strings.Count(got, `caf\xe9" is left out`) != 1 {
+		if got := strings.Join(r.Warnings, "\n"); r.Splits.Len() > 0 || strings.Count(got, `caf\xe9" is left out`) != 1 {
 			t.Errorf("%s: got %v and %q", engine, r.Splits, got)
+		}
+	}
+}
+
+func TestNoMetainfoOverTheLimitIsMissed(t *testing.T) {
+	const job = "corpus/wordcount"
+	size := len(read(t, testdata, job, format.MetaFile))
+	for limit, want := range map[int]bool{size - 1: true, 100 * size: false, -1: false} {
+		if got := like(t, job, conf.KeyMetaLimit+"="+strconv.Itoa(limit)).MayBeOverLimit(); got != want {
+			t.Errorf("%d bytes under a limit of %d: got %t, want %t", size, limit, got, want)
 		}
 	}
 }
