@@ -31,8 +31,9 @@ type usual struct {
 }
 
 func usualOf(s *run.Stage) usual {
-	var times []time.Duration
-	var sizes, records, shuffled []int64
+	n := len(s.Ran)
+	times := make([]time.Duration, 0, n)
+	sizes, records, shuffled := make([]int64, 0, n), make([]int64, 0, n), make([]int64, 0, n)
 	for _, t := range s.Ran {
 		a := t.Main()
 		if a.Took() < 0 || a.State != run.Succeeded {
@@ -47,7 +48,7 @@ func usualOf(s *run.Stage) usual {
 			records = append(records, a.Records)
 		}
 	}
-	return usual{len(times), median(times), median(sizes), median(records), median(shuffled), records != nil}
+	return usual{len(times), median(times), median(sizes), median(records), median(shuffled), len(records) > 0}
 }
 
 func median[T ~int64](values []T) T {

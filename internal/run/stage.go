@@ -7,6 +7,7 @@ import (
 	"io"
 	"iter"
 	"slices"
+	"strconv"
 	"strings"
 
 	"splittool/format"
@@ -17,7 +18,7 @@ import (
 // TaskName names a task as its engine does: "m_000003" or "task 3".
 func (s *Stage) TaskName(index int) string {
 	if s.Prefix == "" {
-		return fmt.Sprintf("%s %d", s.Noun, index)
+		return s.Noun + " " + strconv.Itoa(index)
 	}
 	return fmt.Sprintf("%s%06d", s.Prefix, index)
 }
@@ -40,6 +41,9 @@ func (s *Stage) CountOf(n int) string { return render.Count(n, s.Noun) }
 
 // Task returns the task of an index, or nil if nothing tells that it ran.
 func (s *Stage) Task(index int) *Task {
+	if index >= 0 && index < len(s.Ran) && s.Ran[index].Index == index { // as when all of them ran
+		return s.Ran[index]
+	}
 	at, found := slices.BinarySearchFunc(s.Ran, index, func(t *Task, index int) int { return cmp.Compare(t.Index, index) })
 	if !found {
 		return nil

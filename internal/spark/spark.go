@@ -112,11 +112,10 @@ func stageOf(r *run.Run, from *eventlog.Stage, finder *inputs.Finder, opts run.O
 	if from.Execution != nil && strings.HasPrefix(s.Name, "$anonfun$") { // a thread of Spark's own submitted it
 		s.Name = cmp.Or(from.Execution.Name, s.Name)
 	}
-	s.State = from.State()
+	s.State, s.Ran = from.State(), from.Ran
 	for _, launch := range from.Launched {
 		s.Renumbered = s.Renumbered || launch.Index != launch.Partition && from.RanOnce()
 	}
-	s.Ran = slices.SortedFunc(maps.Values(from.Tasks), func(a, b *run.Task) int { return a.Index - b.Index })
 	if from.RDDs != nil {
 		s.Count = max(from.RDDs[0].Partitions, 0)
 	}

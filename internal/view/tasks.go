@@ -3,10 +3,12 @@ package view
 import (
 	"cmp"
 	"fmt"
+	"runtime"
 	"slices"
 	"strconv"
 
 	"splittool/internal/diagnose"
+	"splittool/internal/parallel"
 	"splittool/internal/render"
 	"splittool/internal/run"
 	"splittool/internal/textfile"
@@ -41,14 +43,31 @@ func (v View) tasks(d *diagnose.Diagnosis, rows []Row, of *run.Stage) error {
 		}
 	} else {
 		_ = table.Row(titles...)
-		for _, row := range rows {
-			_ = table.Row(v.cells(row)...)
-		}
+		_ = v.addRows(table, rows)
 	}
 	if err := table.Flush(); err != nil || notes == "" {
 		return err
 	}
 	return v.Print("\n" + v.Paragraph("", notes))
+}
+
+// addRows spells the cells on all cores, since a pipe may get a million rows.
+func (v View) addRows(table *render.Table, rows []Row) error {
+	const together = 256
+	spell := func(some []Row) ([][]string, error) {
+		all := make([][]string, len(some))
+		for i, row := range some {
+			all[i] = v.cells(row)
+		}
+		return all, nil
+	}
+	workers := runtime.GOMAXPROCS(0)
+	return parallel.Stream(slices.Chunk(rows, together), workers, 4*workers, spell, func(_ int, all [][]string) (err error) {
+		for _, cells := range all {
+			err = table.Row(cells...)
+		}
+		return err
+	})
 }
 
 func (v View) cells(t Row) []string {

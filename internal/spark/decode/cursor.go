@@ -2,7 +2,9 @@ package decode
 
 import (
 	"bytes"
+	"encoding/binary"
 	"iter"
+	"math/bits"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -14,41 +16,49 @@ var Lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDu
 // A Cursor picks values out of JSON that has no spacing, much faster than [JSON] does. It gives up
 // on anything unusual, and leaves it to [JSON] to decode that or to say what is wrong with it.
 type Cursor struct {
-	rest   []byte
+	data   []byte
+	at     int // not a slice of the rest: to store a pointer is slow while memory is being collected
 	gaveUp bool
 }
 
 // NewCursor returns a cursor at the start of data.
-func NewCursor(data []byte) *Cursor { return &Cursor{rest: data} }
+func NewCursor(data []byte) *Cursor { return &Cursor{data: data} }
 
 // Done reports whether all was read. If not, the values are of no use.
-func (c *Cursor) Done() bool { return !c.gaveUp && len(c.rest) == 0 }
+func (c *Cursor) Done() bool { return !c.gaveUp && c.at == len(c.data) }
 
 // GiveUp ends the reading.
-func (c *Cursor) GiveUp() { c.rest, c.gaveUp = nil, true }
+func (c *Cursor) GiveUp() { c.at, c.gaveUp = len(c.data), true }
 
 // Take passes over text if it comes next.
 func (c *Cursor) Take(text string) bool {
-	if len(c.rest) < len(text) || string(c.rest[:len(text)]) != text {
+	rest := c.data[c.at:]
+	if len(rest) < len(text) || string(rest[:len(text)]) != text {
 		return false
 	}
-	c.rest = c.rest[len(text):]
+	c.at += len(text)
 	return true
 }
 
-func (c *Cursor) expect(b byte) {
-	if len(c.rest) == 0 || c.rest[0] != b {
-		c.GiveUp()
-		return
+func (c *Cursor) takeByte(b byte) bool {
+	if c.at < len(c.data) && c.data[c.at] == b {
+		c.at++
+		return true
 	}
-	c.rest = c.rest[1:]
+	return false
+}
+
+func (c *Cursor) expect(b byte) {
+	if !c.takeByte(b) {
+		c.GiveUp()
+	}
 }
 
 // Keys yields the keys of an object. The caller must read or skip the value of each.
 func (c *Cursor) Keys() iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
 		c.expect('{')
-		for more := true; more; more = c.Take(",") {
+		for more := true; more; more = c.takeByte(',') {
 			key := c.plainText()
 			c.expect(':')
 			if !yield(key) {
@@ -62,28 +72,41 @@ func (c *Cursor) Keys() iter.Seq[[]byte] {
 // plainText reads a string that is printable ASCII and has no escapes.
 func (c *Cursor) plainText() []byte {
 	c.expect('"')
-	rest := c.rest
-	for i, b := range rest {
-		if isPlain[b] {
-			continue
-		}
-		c.rest = rest[i:]
-		c.expect('"')
-		return rest[:i]
-	}
-	c.GiveUp()
-	return nil
+	rest := c.data[c.at:]
+	n := plainLength(rest)
+	c.at += n
+	c.expect('"')
+	return rest[:n]
 }
 
-var isPlain = func() (is [256]bool) {
-	for b := ' '; b <= '~'; b++ {
-		is[b] = b != '"' && b != '\\'
+// plainLength counts the bytes before the first that is a quote, a backslash or not printable ASCII.
+func plainLength(text []byte) (n int) {
+	// Eight bytes are tested at once, each leaving its answer in its top bit. A carry or a borrow
+	// can spoil only the answers after the first yes.
+	const each = 0x0101010101010101
+	for ; n+8 <= len(text); n += 8 {
+		w := binary.LittleEndian.Uint64(text[n:])
+		quote, backslash := (w^each*'"')-each, (w^each*'\\')-each
+		if found := (quote | backslash | (w - each*' ') | (w + each) | w) & (each * 0x80); found != 0 {
+			return n + bits.TrailingZeros64(found)/8
+		}
 	}
-	return is
-}()
+	for n < len(text) && ' ' <= text[n] && text[n] <= '~' && text[n] != '"' && text[n] != '\\' {
+		n++
+	}
+	return n
+}
 
-// Text reads a string.
-func (c *Cursor) Text() string { return string(c.plainText()) }
+// Text reads a string. It needs no memory for one of those that are likely.
+func (c *Cursor) Text(likely ...string) string {
+	text := c.plainText()
+	for _, s := range likely {
+		if string(text) == s {
+			return s
+		}
+	}
+	return string(text)
+}
 
 // Bool reads true or false.
 func (c *Cursor) Bool() bool {
@@ -97,12 +120,12 @@ func (c *Cursor) Bool() bool {
 // Int64 reads a whole number.
 func (c *Cursor) Int64() (n int64) {
 	const maxDigits = 18 // more might overflow
-	negative := c.Take("-")
-	rest, i := c.rest, 0
+	negative := c.takeByte('-')
+	rest, i := c.data[c.at:], 0
 	for ; i < len(rest) && '0' <= rest[i] && rest[i] <= '9'; i++ {
 		n = 10*n + int64(rest[i]-'0')
 	}
-	c.rest = rest[i:]
+	c.at += i
 	if i == 0 || i > maxDigits || i > 1 && rest[0] == '0' {
 		c.GiveUp()
 	}
@@ -123,9 +146,9 @@ func (c *Cursor) Decode(v any) {
 }
 
 func (c *Cursor) value() []byte {
-	d := jsontext.NewDecoder(bytes.NewBuffer(c.rest), Lenient)
+	d := jsontext.NewDecoder(bytes.NewBuffer(c.data[c.at:]), Lenient)
 	value, err := d.ReadValue()
-	c.rest = c.rest[d.InputOffset():]
+	c.at += int(d.InputOffset())
 	if err != nil {
 		c.GiveUp()
 	}
@@ -134,11 +157,11 @@ func (c *Cursor) value() []byte {
 
 // Skip passes over a value. It may not notice damage within a list or an object.
 func (c *Cursor) Skip() {
-	if len(c.rest) == 0 {
+	if c.at == len(c.data) {
 		c.GiveUp()
 		return
 	}
-	switch c.rest[0] {
+	switch c.data[c.at] {
 	case '[':
 		c.skipTo(']')
 	case '{':
@@ -154,11 +177,11 @@ func (c *Cursor) Skip() {
 
 // skipTo jumps past the first closing bracket, unless that may be in a string or close another.
 func (c *Cursor) skipTo(closing byte) {
-	inner, after, found := bytes.Cut(c.rest[1:], []byte{closing})
-	nested := bytes.IndexByte(inner, c.rest[0]) >= 0
+	inner, _, found := bytes.Cut(c.data[c.at+1:], []byte{closing})
+	nested := bytes.IndexByte(inner, c.data[c.at]) >= 0
 	if !found || nested || bytes.IndexByte(inner, '\\') >= 0 || bytes.Count(inner, []byte(`"`))%2 != 0 {
 		c.value()
 		return
 	}
-	c.rest = after
+	c.at += len(inner) + 2
 }

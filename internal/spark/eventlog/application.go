@@ -53,6 +53,7 @@ type Stage struct {
 	SubmitMS, FinishMS int64
 	Failure            string
 	Tasks              map[int]*run.Task // by partition
+	Ran                []*run.Task       // the same, in order
 	Launched           map[int]Launch    // by TID
 	Metrics            map[int64]int     // the accumulators that it updated, each with a partition that did, or Unknown
 

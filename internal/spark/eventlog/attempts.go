@@ -75,14 +75,16 @@ func (a *Application) launch(s *Stage, e *event) *run.Attempt {
 	if partition < 0 {
 		return nil
 	}
-	if s.Tasks[partition] == nil {
-		s.Tasks[partition] = &run.Task{Index: partition, Input: run.Input{Size: run.Unknown}}
+	t := s.Tasks[partition]
+	if t == nil {
+		t = &run.Task{Index: partition, Input: run.Input{Size: run.Unknown}}
+		s.Tasks[partition], s.Ran = t, append(s.Ran, t)
 	}
 	attempt := &run.Attempt{
 		ID: id, Host: a.intern(e.Task.Host), Container: a.intern(e.Task.Executor), StartMS: e.Task.LaunchMS,
 		Speculative: e.Task.Speculative, Records: run.Unknown, Shuffled: run.Unknown,
 	}
-	s.Tasks[partition].Attempts = append(s.Tasks[partition].Attempts, attempt)
+	t.Attempts = append(t.Attempts, attempt)
 	s.Launched[e.Task.ID], a.attempts = Launch{partition, e.Task.Index}, a.attempts+1
 	return attempt
 }
@@ -136,8 +138,9 @@ var gaveUp = textfile.Pattern(`Task (\d+) in stage \d+\.\d+ failed \d+ times(?s:
 func (a *Application) finish() {
 	lost := 0
 	for _, s := range a.Stages {
+		slices.SortFunc(s.Ran, func(a, b *run.Task) int { return a.Index - b.Index })
 		failed := s.gaveUpOn()
-		for _, t := range s.Tasks {
+		for _, t := range s.Ran {
 			lost += s.settle(t, t.Index == failed)
 		}
 		if s.FinishMS > 0 && s.Failure == "" && s.attempt == 0 {

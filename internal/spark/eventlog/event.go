@@ -7,9 +7,9 @@ import (
 )
 
 // An event holds the members that are needed, of all the types that are needed.
-// Those of a task are also named in skim.go.
 type event struct {
-	Type       string `json:"Event"`
+	taskEvent
+
 	Version    string `json:"Spark Version"`
 	App        string `json:"App Name"`
 	AppID      string `json:"App ID"`
@@ -38,13 +38,6 @@ type event struct {
 		} `json:"Exception"`
 	} `json:"Job Result"`
 
-	StageID  int          `json:"Stage ID"`
-	Attempt  int          `json:"Stage Attempt ID"`
-	TaskType string       `json:"Task Type"` // only when a task ends
-	Task     taskInfo     `json:"Task Info"`
-	Reason   endReason    `json:"Task End Reason"`
-	Metrics  *taskMetrics `json:"Task Metrics"`
-
 	Execution   int64             `json:"executionId"`
 	Description string            `json:"description"`
 	Time        int64             `json:"time"`
@@ -52,6 +45,17 @@ type event struct {
 	Plan        planNode          `json:"sparkPlanInfo"`
 	PlanText    string            `json:"physicalPlanDescription"`
 	Updates     [][2]int64        `json:"accumUpdates"`
+}
+
+// A taskEvent is the part of an event that the start or end of a task fills. Its members are also named in skim.go.
+type taskEvent struct {
+	Type     string       `json:"Event"`
+	StageID  int          `json:"Stage ID"`
+	Attempt  int          `json:"Stage Attempt ID"`
+	TaskType string       `json:"Task Type"` // only when a task ends
+	Task     taskInfo     `json:"Task Info"`
+	Reason   endReason    `json:"Task End Reason"`
+	Metrics  *taskMetrics `json:"Task Metrics"`
 }
 
 type taskInfo struct {

@@ -49,6 +49,7 @@ type Reader struct {
 	warnings     []string
 	trimmed      bool   // the log's first parts are gone
 	version      string // if the name of a file gives it
+	skimmed      event  // hands each skimmed line to the listener, so that a line need not hold a whole event
 }
 
 // MayBe reports whether some text starts as an event log does.

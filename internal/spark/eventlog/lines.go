@@ -33,7 +33,7 @@ type line struct {
 	end      error // why no line follows
 	tooLarge bool  // a query's plan that was passed over
 
-	skimmed event
+	skimmed taskEvent
 	full    *event // nil if skimming was enough
 	err     error
 }
@@ -157,7 +157,8 @@ func (r *Reader) takeLine(b *batch, l *line, last bool) error {
 }
 
 func (r *Reader) takeEvent(l *line, text []byte) error {
-	e := &l.skimmed
+	e := &r.skimmed
+	e.taskEvent = l.skimmed
 	// Only the events before a task's end tell whether its accumulators are of use.
 	if l.full == nil && e.Type == "SparkListenerTaskEnd" && r.needsMetrics != nil && r.needsMetrics(e.StageID) {
 		l.decodeFully(text)

@@ -8,7 +8,7 @@ import (
 
 // skim decodes the start or end of a task, without its accumulators. Such lines are nearly all of a
 // large log. It reports false for any other line, and for one that needs the full decoder.
-func (e *event) skim(line []byte) bool {
+func (e *taskEvent) skim(line []byte) bool {
 	if !bytes.HasPrefix(line, []byte(`{"Event":"SparkListenerTask`)) {
 		return false
 	}
@@ -16,13 +16,13 @@ func (e *event) skim(line []byte) bool {
 	for key := range c.Keys() {
 		switch string(key) {
 		case "Event":
-			e.Type = c.Text()
+			e.Type = c.Text("SparkListenerTaskStart", "SparkListenerTaskEnd")
 		case "Stage ID":
 			e.StageID = c.Int()
 		case "Stage Attempt ID":
 			e.Attempt = c.Int()
 		case "Task Type":
-			e.TaskType = c.Text()
+			e.TaskType = c.Text("ShuffleMapTask", "ResultTask")
 		case "Task End Reason":
 			if c.Take(`{"Reason":"Success"}`) {
 				e.Reason.Reason = "Success"

@@ -18,14 +18,14 @@ func TestSkimAgreesWithTheFullDecoder(t *testing.T) {
 		`{"Shuffle Bytes Written":17,"Shuffle Records Written":18},"Updated Blocks":[]},"Task Executor Metrics":{"a":1}}`
 	for _, list := range []string{`[]`, `[{"ID":1}]`, `[{"Name":"]}"}]`, `[{"Name":"\"]"}]`, `[{"Value":[[1],[]]}]`} {
 		line := []byte(strings.Replace(end, "LIST", list, 1))
-		var got, want event
+		var got, want taskEvent
 		err := decode.JSON(line, &want, 1)
 		want.Task.Metrics = nil
 		if !got.skim(line) || err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("with %s: got %+v, want %+v, %v", list, got, want, err)
 		}
 		for n := range line {
-			if new(event).skim(line[:n]) {
+			if new(taskEvent).skim(line[:n]) {
 				t.Errorf("took the cut line %s", line[:n])
 			}
 		}

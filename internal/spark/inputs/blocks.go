@@ -14,11 +14,16 @@ type block struct {
 	index  int
 }
 
+func (src *Source) has(b block) bool { return b.source == src }
+
 // maxSteps bounds the walk for one partition. A few RDDs that each read another twice could make it endless.
 const maxSteps = 100_000
 
 // blocksOf follows a partition of the stage back to the sources. It reports false if the log does not show the way.
 func (s *Stage) blocksOf(partition int) (blocks []block, known bool) {
+	if s.oneToOne && partition >= 0 && partition < s.RDDs[0].Partitions {
+		return []block{{s.Sources[0], partition}}, true
+	}
 	steps := 0
 	var follow func(r *eventlog.RDD, index int) bool
 	follow = func(r *eventlog.RDD, index int) bool {
@@ -49,8 +54,8 @@ func (s *Stage) eachParent(r *eventlog.RDD, index int, visit func(*eventlog.RDD,
 			parents, sum, allAlike = append(parents, parent), sum+parent.Partitions, allAlike && parent.Partitions == r.Partitions
 		}
 	}
-	switch isCoalesced := r.Name == "CoalescedRDD" || !strings.HasSuffix(r.Name, "RDD") && strings.EqualFold(r.Scope, "coalesce"); {
-	case len(parents) == 1 && isCoalesced:
+	switch {
+	case len(parents) == 1 && isCoalesced(r):
 		return s.eachCoalesced(r, parents[0], index, visit)
 	case r.Name == "CartesianRDD" && len(parents) == 2 && parents[1].Partitions > 0:
 		return visit(parents[0], index/parents[1].Partitions) && visit(parents[1], index%parents[1].Partitions)
@@ -66,6 +71,10 @@ func (s *Stage) eachParent(r *eventlog.RDD, index int, visit func(*eventlog.RDD,
 		index -= parent.Partitions
 	}
 	return false
+}
+
+func isCoalesced(r *eventlog.RDD) bool {
+	return r.Name == "CoalescedRDD" || !strings.HasSuffix(r.Name, "RDD") && strings.EqualFold(r.Scope, "coalesce")
 }
 
 // eachCoalesced follows coalesce, which takes neighbours only where no partition prefers a host.
@@ -90,6 +99,44 @@ func (s *Stage) eachCoalesced(r, parent *eventlog.RDD, index int, visit func(*ev
 	return true
 }
 
+// isOneToOne reports whether each partition reads just that of the same number in the only source.
+// Most stages do, and need neither a walk nor a note for each task.
+func (s *Stage) isOneToOne() bool {
+	if s.ByIndex || len(s.Sources) != 1 {
+		return false
+	}
+	r := &s.RDDs[0]
+	for range min(len(s.RDDs), maxSteps) {
+		if r.ID == s.Sources[0].ID {
+			return true
+		}
+		if len(r.Parents) != 1 || isCoalesced(r) {
+			return false
+		}
+		if r = s.rdds[r.Parents[0]]; r == nil || r.Partitions != s.RDDs[0].Partitions {
+			return false
+		}
+	}
+	return false
+}
+
+// blocksRead is blocksOf for a task that ran. Those of any other are not known.
+func (s *Stage) blocksRead(partition int) (blocks []block, known bool) {
+	if s.oneToOne && s.Tasks[partition] != nil {
+		return s.blocksOf(partition)
+	}
+	blocks, known = s.blocks[partition]
+	return blocks, known
+}
+
+// readersOf returns the partitions of the tasks that read one partition of a source.
+func (s *Stage) readersOf(src *Source, index int) []int {
+	if s.oneToOne && s.Tasks[index] != nil && index < s.RDDs[0].Partitions {
+		return []int{index}
+	}
+	return src.readers[index]
+}
+
 // findReaders notes which tasks read each partition of each source.
 func (s *Stage) findReaders() {
 	for _, src := range s.Sources {
@@ -105,14 +152,17 @@ func (s *Stage) findReaders() {
 			b.source.readers[b.index] = append(b.source.readers[b.index], partition)
 		}
 	}
-	// A plan's order of scans must agree with the tasks that updated each scan's count of rows.
+}
+
+// dropWrongScans holds a plan's order of scans against the tasks that updated each scan's count of rows.
+func (s *Stage) dropWrongScans() {
 	for _, src := range s.Sources {
 		if src.Scan == nil {
 			continue
 		}
 		partition, updated := s.Metrics[src.Scan.Rows]
-		blocks, known := s.blocks[partition]
-		if updated && known && !slices.ContainsFunc(blocks, func(b block) bool { return b.source == src }) {
+		blocks, known := s.blocksRead(partition)
+		if updated && known && !slices.ContainsFunc(blocks, src.has) {
 			src.Scan = nil
 		}
 	}

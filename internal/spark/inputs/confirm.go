@@ -22,10 +22,13 @@ type clue struct {
 
 // clues returns what the logs show of a source. owns tells its files from those of the stage's other sources.
 func (s *Stage) clues(src *Source, owns func(path string) bool) (clues []clue) {
+	if len(s.byTID) == 0 {
+		return nil
+	}
 	var sightings []int
-	for _, readers := range src.readers {
-		for _, partition := range readers {
-			for _, a := range s.Tasks[partition].Attempts {
+	for partition, t := range s.Tasks {
+		if blocks, _ := s.blocksRead(partition); slices.ContainsFunc(blocks, src.has) {
+			for _, a := range t.Attempts {
 				tid, _ := strconv.Atoi(a.ID)
 				sightings = append(sightings, s.byTID[tid]...)
 			}
@@ -40,7 +43,7 @@ func (s *Stage) clues(src *Source, owns func(path string) bool) (clues []clue) {
 		c := clue{Range: seen.Ranges[0], sure: true}
 		for _, tid := range seen.Running {
 			launch, ours := s.Launched[tid]
-			blocks, known := s.blocks[launch.Partition]
+			blocks, known := s.blocksRead(launch.Partition)
 			c.sure = c.sure && ours && known
 			for _, b := range blocks {
 				if ours && b.source == src {
@@ -167,9 +170,12 @@ func (s *Stage) checkMetrics(src *Source, partitions []Partition, check metric) 
 		return 0, nil
 	}
 	for i, p := range partitions {
-		for _, partition := range src.readers[i] {
+		for _, partition := range s.readersOf(src, i) {
+			if blocks, _ := s.blocksRead(partition); p.Ranges == nil || len(blocks) != 1 {
+				continue
+			}
 			a := s.Tasks[partition].Main()
-			if p.Ranges == nil || len(s.blocks[partition]) != 1 || a.State != run.Succeeded || a.Records < 0 {
+			if a.State != run.Succeeded || a.Records < 0 {
 				continue
 			}
 			told, misfit := check(a, p.Ranges)

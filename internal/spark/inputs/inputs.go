@@ -61,7 +61,7 @@ type Source struct {
 	Confirmed []string // by what
 
 	unplanned bool
-	readers   map[int][]int // the stage's partitions that read each of its own
+	readers   map[int][]int // the stage's partitions that read each of its own; see readersOf
 }
 
 // A Partition is the input of one partition. It has no ranges if they are not known.
@@ -77,9 +77,10 @@ type Stage struct {
 	Settings *conf.Conf
 	Sources  []*Source
 
-	rdds   map[int]*eventlog.RDD
-	blocks map[int][]block // of each task that ran, where they are known
-	cached bool            // a task may have read a cache, and not its input
+	rdds     map[int]*eventlog.RDD
+	blocks   map[int][]block // of each task that ran, where they are known; see blocksRead
+	oneToOne bool            // see isOneToOne
+	cached   bool            // a task may have read a cache, and not its input
 }
 
 // Find works out the sources of a stage. It returns nil if the stage reads nothing from outside.
@@ -98,7 +99,10 @@ func (f *Finder) Find(from *eventlog.Stage) *Stage {
 	slices.SortFunc(s.Sources, func(a, b *Source) int { return a.ID - b.ID })
 	s.Settings = s.sessionSettings()
 	s.matchScans()
-	s.findReaders()
+	if s.oneToOne = s.isOneToOne(); !s.oneToOne {
+		s.findReaders()
+	}
+	s.dropWrongScans()
 	s.addUnplannedScans()
 	for _, src := range s.Sources {
 		switch {

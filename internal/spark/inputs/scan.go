@@ -68,7 +68,7 @@ func (s *Stage) loggedAll(src *Source, clues []clue) bool {
 		return a.State == run.Succeeded && s.Logs.Attempts[tid] != nil && s.Logs.Attempts[tid].Whole
 	}
 	for i := range src.RDD.Partitions {
-		if len(src.readers[i]) == 0 || !slices.ContainsFunc(s.Tasks[src.readers[i][0]].Attempts, isWhole) {
+		if readers := s.readersOf(src, i); len(readers) == 0 || !slices.ContainsFunc(s.Tasks[readers[0]].Attempts, isWhole) {
 			return false
 		}
 	}
