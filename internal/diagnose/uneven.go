@@ -17,21 +17,22 @@ func (d *Diagnosis) blameEmpty(s *run.Stage) bool {
 	var empty []*run.Task
 	var times []time.Duration
 	var longest *run.Task
+	var took time.Duration // by the longest
 	for _, t := range s.Ran {
 		if a := t.Main(); a == nil || a.State != run.Succeeded || a.Records < 0 {
 			continue
 		} else if a.Records == 0 {
 			empty, times = append(empty, t), append(times, a.Took())
-		} else if longest == nil || a.Took() > longest.Main().Took() {
-			longest = t
+		} else if longest == nil || a.Took() > took {
+			longest, took = t, a.Took()
 		}
 	}
-	if len(empty) < 2 || 3*len(empty) < len(s.Ran) || longest == nil || !isLong(longest.Main().Took(), median(times)) {
+	if len(empty) < 2 || 3*len(empty) < len(s.Ran) || longest == nil || !isLong(took, median(times)) {
 		return false
 	}
 	f := run.Finding{Code: EmptyTasks, Stage: s.ID, Tasks: indexes(empty), Fix: "The input does not lie evenly over its splits."}
 	f.Message = fmt.Sprintf("%s of %s read no record, while %s read %s in %s.", render.Number(len(empty)), s.CountOf(len(s.Ran)),
-		s.FullName(longest.Index), render.Number(longest.Records()), render.Duration(longest.Main().Took()))
+		s.FullName(longest.Index), render.Number(longest.Records()), render.Duration(took))
 	if f.Command = d.StageCommand("stats", s); f.Command != nil {
 		f.Fix += " See how it was divided:"
 	}

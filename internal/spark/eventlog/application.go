@@ -64,7 +64,10 @@ type Stage struct {
 }
 
 // A Launch says what a TID stands for.
-type Launch struct{ Partition, Index int }
+type Launch struct {
+	Partition, Index int
+	position         int // among the attempts of its task
+}
 
 // An RDD is one of the RDDs of a stage.
 type RDD struct {

@@ -53,10 +53,8 @@ func (a *Application) taskSeen(e *event) error {
 
 // launch returns the attempt of a TID that is not running. It is nil if its partition cannot be told.
 func (a *Application) launch(s *Stage, e *event) *run.Attempt {
-	id := strconv.Itoa(e.Task.ID)
 	if at, seen := s.Launched[e.Task.ID]; seen { // its output was lost, or its events are out of order
-		attempts := s.Tasks[at.Partition].Attempts
-		return attempts[slices.IndexFunc(attempts, func(a *run.Attempt) bool { return a.ID == id })]
+		return s.Tasks[at.Partition].Attempts[at.position]
 	}
 	partition := e.Task.Index
 	ranAll := s.RDDs != nil && e.Attempt == s.attempt && s.count == s.RDDs[0].Partitions
@@ -81,11 +79,11 @@ func (a *Application) launch(s *Stage, e *event) *run.Attempt {
 		s.Tasks[partition], s.Ran = t, append(s.Ran, t)
 	}
 	attempt := &run.Attempt{
-		ID: id, Host: a.intern(e.Task.Host), Container: a.intern(e.Task.Executor), StartMS: e.Task.LaunchMS,
+		ID: strconv.Itoa(e.Task.ID), Host: a.intern(e.Task.Host), Container: a.intern(e.Task.Executor), StartMS: e.Task.LaunchMS,
 		Speculative: e.Task.Speculative, Records: run.Unknown, Shuffled: run.Unknown,
 	}
+	s.Launched[e.Task.ID], a.attempts = Launch{partition, e.Task.Index, len(t.Attempts)}, a.attempts+1
 	t.Attempts = append(t.Attempts, attempt)
-	s.Launched[e.Task.ID], a.attempts = Launch{partition, e.Task.Index}, a.attempts+1
 	return attempt
 }
 
@@ -166,18 +164,16 @@ func (s *Stage) gaveUpOn() int {
 	}
 	// Spark 4 gives some errors with no task. It gave up on the first to use all its attempts.
 	message, _, _ := strings.Cut(s.Failure, "\n")
-	var failed []*run.Task
-	for _, t := range s.Tasks {
-		if message != "" && !t.Finished() && strings.Contains(t.LastError(), message) {
-			failed = append(failed, t)
+	partition, most, endMS := run.Unknown, 0, int64(0)
+	for _, t := range s.Ran {
+		if message == "" || t.Finished() || !strings.Contains(t.LastError(), message) {
+			continue
+		}
+		if n, end := len(t.Failures()), t.Main().FinishMS; n > most || n == most && end < endMS {
+			partition, most, endMS = t.Index, n, end
 		}
 	}
-	if failed == nil {
-		return run.Unknown
-	}
-	return slices.MinFunc(failed, func(a, b *run.Task) int {
-		return cmp.Or(len(b.Failures())-len(a.Failures()), cmp.Compare(a.Main().FinishMS, b.Main().FinishMS), a.Index-b.Index)
-	}).Index
+	return partition
 }
 
 // settle sets a task's state. It returns 1 if the log has lost the task's end.
