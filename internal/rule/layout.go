@@ -72,10 +72,11 @@ func (p *place) add(piece int32, length int64) {
 func (c *Client) layOut(files Files, size int64) (*layout, error) {
 	l := &c.Remembering().memo.layout
 	known := l.lengths != nil && (size == l.max || l.cutsNoBlock(l.max) && l.cutsNoBlock(size))
-	var blocks int64
+	var count, blocks int64
 	if !known {
 		*l = layout{max: size}
 		for file := range files {
+			count++
 			blocks = hadoop.Sum(blocks, max((file.Size-1)/cmp.Or(max(file.BlockSize, 0), math.MaxInt64)+1, 1))
 			if !file.IsDir && c.CanSplit(file.Path) {
 				l.splittable = hadoop.Sum(l.splittable, file.Size)
@@ -88,6 +89,7 @@ func (c *Client) layOut(files Files, size int64) (*layout, error) {
 	if !known {
 		room := min(blocks, MaxSplits)
 		l.starts, l.lengths, l.originOf = make([]int64, 0, room), make([]int64, 0, room), make([]int32, 0, room)
+		l.origins = make([]origin, 0, min(count, room))
 		for file := range c.located(files) {
 			l.addFile(file, c.CanSplit(file.Path))
 		}

@@ -30,10 +30,12 @@ type Rebuilt struct {
 	inferBlocks  bool
 	spansOfLines map[string]figures.Spans
 	sorted       []rebuiltFile
+	next         int // in sorted, after the file whose blocks were last found
 }
 
 // A rebuiltFile is a file without its blocks, which would take several times the memory.
 type rebuiltFile struct {
+	id              int32
 	path            string
 	size, blockSize int64
 	spans           figures.Spans
@@ -193,14 +195,24 @@ func statuses(files iter.Seq[rebuiltFile], blocksOf func(rebuiltFile) []hadoop.B
 }
 
 func (p *Rebuilt) inOrder() []rebuiltFile {
-	if p.sorted == nil {
-		p.sorted = slices.AppendSeq(make([]rebuiltFile, 0, p.contents.Files.Len()), p.files)
-		slices.SortFunc(p.sorted, func(a, b rebuiltFile) int {
-			if order := strings.Compare(a.path, b.path); order != 0 {
-				return order
-			}
-			return cmp.Compare(a.spans[0].File, b.spans[0].File) // one path under two readers
-		})
+	if p.sorted != nil {
+		return p.sorted
+	}
+	known := &p.contents.Files
+	p.sorted = make([]rebuiltFile, 0, known.Len())
+	length := 0
+	for file := range p.files {
+		length, file.path = length+len(file.path), ""
+		p.sorted = append(p.sorted, file)
+	}
+	slices.SortFunc(p.sorted, func(a, b rebuiltFile) int { return cmp.Or(known.Compare(a.id, b.id), int(a.id-b.id)) })
+	// Paths that lie end to end are several times faster to go through, for the collector too.
+	var paths strings.Builder
+	paths.Grow(length)
+	for i, file := range p.sorted {
+		start := paths.Len()
+		paths.WriteString(known.Path(file.id))
+		p.sorted[i].path = paths.String()[start:]
 	}
 	return p.sorted
 }
@@ -210,7 +222,7 @@ func (p *Rebuilt) files(yield func(rebuiltFile) bool) {
 	var scheme string
 	var blockSize int64
 	for id, spans := range p.contents.Spans.ByFile() {
-		file := rebuiltFile{path: p.contents.Files.Path(id), size: spans.End(), spans: spans}
+		file := rebuiltFile{id: id, path: p.contents.Files.Path(id), size: spans.End(), spans: spans}
 		if s := hadoop.Scheme(file.path); s != scheme || blockSize == 0 {
 			scheme, blockSize = s, blockSizeOf(p.Config, file.path)
 		}
@@ -232,9 +244,14 @@ func (p *Rebuilt) files(yield func(rebuiltFile) bool) {
 
 // findBlocks takes one of the files that Lend returned.
 func (p *Rebuilt) findBlocks(file hadoop.FileStatus) []hadoop.Block {
-	i, _ := slices.BinarySearchFunc(p.sorted, file.Path, func(f rebuiltFile, path string) int {
-		return strings.Compare(f.path, path)
-	})
+	i := p.next
+	// Files nearly always come in order. Of several with one path, the first counts.
+	if i == 0 || i == len(p.sorted) || p.sorted[i].path != file.Path || p.sorted[i-1].path == file.Path {
+		i, _ = slices.BinarySearchFunc(p.sorted, file.Path, func(f rebuiltFile, path string) int {
+			return strings.Compare(f.path, path)
+		})
+	}
+	p.next = i + 1
 	return p.blocksOf(p.sorted[i])
 }
 
