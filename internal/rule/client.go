@@ -3,7 +3,6 @@ package rule
 import (
 	"fmt"
 	"iter"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -29,11 +28,6 @@ type Split struct {
 
 // Length returns how many bytes the split has.
 func (s Split) Length() int64 { return hadoop.Length(s.Inputs) }
-
-// CutsAFile reports whether the split starts in the middle of some file.
-func (s Split) CutsAFile() bool {
-	return slices.ContainsFunc(s.Inputs, func(in format.Range) bool { return in.Start > 0 })
-}
 
 // A Client makes splits as Hadoop's does when it submits a job.
 type Client struct {

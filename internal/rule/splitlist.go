@@ -19,18 +19,18 @@ type SplitList struct {
 }
 
 // ListOf returns a list of some splits.
-func ListOf(splits []Split) SplitList {
-	list := withRoom(len(splits))
+func ListOf(splits []Split) (list SplitList) {
+	list.Reserve(len(splits), len(splits))
 	for _, s := range splits {
 		list.Add(s)
 	}
 	return list
 }
 
-func withRoom(splits int) SplitList {
-	list := SplitList{ranges: make([]format.Range, 0, splits), ends: make([]int32, 0, splits), order: make([]int32, 0, splits)}
-	list.hosts.Reserve(splits)
-	return list
+// Reserve makes room, so that the list is not copied as it fills. It must come before Add.
+func (l *SplitList) Reserve(splits, ranges int) {
+	l.ranges, l.ends, l.order = make([]format.Range, 0, ranges), make([]int32, 0, splits), make([]int32, 0, splits)
+	l.hosts.Reserve(splits)
 }
 
 // Add puts a split at the end.
@@ -75,11 +75,11 @@ func (c *Client) EmptyList(files Files) (list SplitList) {
 	switch c.Rule {
 	case BySize:
 		if n, err := c.countBySize(files); err == nil && n <= MaxSplits {
-			list = withRoom(int(n))
+			list.Reserve(int(n), int(n))
 		}
 	case Combined:
 		if c.memo != nil {
-			list.ranges = make([]format.Range, 0, len(c.memo.layout.lengths))
+			list.Reserve(0, len(c.memo.layout.lengths))
 		}
 	}
 	return list

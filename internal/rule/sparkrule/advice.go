@@ -20,13 +20,21 @@ type Scan struct {
 }
 
 // Partitions returns the scan's partitions and their rule, with some settings changed.
-func (s Scan) Partitions(set map[string]string) (splits []rule.Split, why string, err error) {
-	text := (&rule.Client{Config: s.Config}).With(set)
-	partitions, why, err := FilePartitions(s.Files, text.Config, func(path string) bool { return !s.Whole && text.CanSplit(path) })
-	for _, one := range partitions {
-		splits = append(splits, rule.Split(one))
+func (s Scan) Partitions(set map[string]string) (list rule.SplitList, why string, err error) {
+	p, err := s.pack(set)
+	if err != nil {
+		return list, "", err
 	}
-	return splits, why, err
+	list.Reserve(len(p.ends), len(p.sorted))
+	for one := range p.partitions {
+		list.Add(rule.Split(one))
+	}
+	return list, p.rule(list.Len()), nil
+}
+
+func (s Scan) pack(set map[string]string) (*packing, error) {
+	text := (&rule.Client{Config: s.Config}).With(set)
+	return packFiles(s.Files, text.Config, func(path string) bool { return !s.Whole && text.CanSplit(path) }, oneGroup)
 }
 
 // Cores returns the number by which Spark divides the input.
@@ -79,8 +87,12 @@ func (s Scan) Toward(wanted int64, keepWhole bool) (found rule.Advice, err error
 	for _, way := range ways {
 		found, err = rule.Search(wanted, way.largest, func(n int64) (rule.Advice, error) {
 			set := way.set(n)
-			splits, _, err := s.Partitions(set)
-			return rule.Advice{Offer: way.entry.Offer(set), Maps: int64(len(splits))}, err
+			tried := rule.Advice{Offer: way.entry.Offer(set)}
+			p, err := s.pack(set)
+			if err == nil {
+				tried.Maps = int64(len(p.ends))
+			}
+			return tried, err
 		})
 		if err != nil {
 			return found, err
@@ -88,8 +100,8 @@ func (s Scan) Toward(wanted int64, keepWhole bool) (found rule.Advice, err error
 		if !rule.IsAbout(found.Maps, wanted) {
 			continue
 		}
-		splits, _, err := s.Partitions(found.Values())
-		if !keepWhole || !slices.ContainsFunc(splits, rule.Split.CutsAFile) {
+		p, err := s.pack(found.Values())
+		if err != nil || !keepWhole || !slices.ContainsFunc(p.sorted, func(one piece) bool { return one.start > 0 }) {
 			return found, err
 		}
 		wouldCut = ErrWouldCut
@@ -100,12 +112,12 @@ func (s Scan) Toward(wanted int64, keepWhole bool) (found rule.Advice, err error
 
 // TowardRows is Toward for files whose pieces may hold no rows. Only the partitions that withRows counts are wanted.
 // Smaller pieces add ever more that have none, so it stops at the largest size that will do.
-func (s Scan) TowardRows(wanted int64, withRows func([]rule.Split) int64) (best rule.Advice, err error) {
+func (s Scan) TowardRows(wanted int64, withRows func(*rule.SplitList) int64) (best rule.Advice, err error) {
 	var size int64
 	for _, file := range s.Files {
 		size = hadoop.Sum(size, file.Size)
 	}
-	for splits := []rule.Split(nil); size > 0 && best.Maps < wanted && int64(len(splits)) < 4*wanted; size = size * 9 / 10 {
+	for splits := (rule.SplitList{}); size > 0 && best.Maps < wanted && int64(splits.Len()) < 4*wanted; size = size * 9 / 10 {
 		if size > 1<<20 {
 			size &^= 1<<10 - 1
 		}
@@ -113,7 +125,7 @@ func (s Scan) TowardRows(wanted int64, withRows func([]rule.Split) int64) (best 
 		if splits, _, err = s.Partitions(set); err != nil {
 			return best, err
 		}
-		if n := withRows(splits); max(n-wanted, wanted-n) < max(best.Maps-wanted, wanted-best.Maps) {
+		if n := withRows(&splits); max(n-wanted, wanted-n) < max(best.Maps-wanted, wanted-best.Maps) {
 			best = rule.Advice{Offer: advice.SparkPartitionSize.Offer(set), Maps: n}
 		} else if n > wanted {
 			break

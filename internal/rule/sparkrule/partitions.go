@@ -41,8 +41,10 @@ type piece struct {
 func FilePartitions(
 	files []hadoop.FileStatus, config *conf.Conf, splittable func(path string) bool,
 ) (partitions []Partition, rule string, err error) {
-	return filePartitions(files, config, splittable, func(string) string { return "" })
+	return filePartitions(files, config, splittable, oneGroup)
 }
+
+func oneGroup(string) string { return "" }
 
 // PartitionsByDirectory is [FilePartitions] for a partitioned table in a source of version 2, which sorts the pieces of
 // each directory apart. The files of a directory must lie together.
@@ -55,17 +57,28 @@ func PartitionsByDirectory(
 func filePartitions(
 	files []hadoop.FileStatus, config *conf.Conf, splittable func(path string) bool, groupOf func(path string) string,
 ) (partitions []Partition, rule string, err error) {
-	s, err := readSettings(config)
+	p, err := packFiles(files, config, splittable, groupOf)
 	if err != nil {
 		return nil, "", err
 	}
-	p := packing{settings: s}
+	partitions = make([]Partition, 0, len(p.ends))
+	return slices.AppendSeq(partitions, p.partitions), p.rule(len(p.ends)), nil
+}
+
+func packFiles(
+	files []hadoop.FileStatus, config *conf.Conf, splittable func(path string) bool, groupOf func(path string) string,
+) (*packing, error) {
+	s, err := readSettings(config)
+	if err != nil {
+		return nil, err
+	}
+	p := &packing{settings: s}
 	if err := p.measure(files); err != nil {
-		return nil, "", err
+		return nil, err
 	}
 	pieces, err := p.cut(splittable)
 	if err != nil {
-		return nil, "", err
+		return nil, err
 	}
 	for start, end := 0, 1; end <= len(pieces); end++ {
 		if end == len(pieces) || groupOf(pieces[end].file.Path) != groupOf(pieces[start].file.Path) {
@@ -80,18 +93,23 @@ func filePartitions(
 		p.firstCount, p.secondSize = len(ends), divideUp(cost, s.maxPartitions)
 		ends = p.pack(pieces, p.secondSize)
 	}
+	p.sorted, p.ends = pieces, ends
+	return p, nil
+}
 
-	ranges := make([]format.Range, len(pieces))
-	for i, piece := range pieces {
-		ranges[i] = format.Range{Path: piece.file.Path, Start: piece.start, Length: piece.length}
-	}
-	partitions = make([]Partition, len(ends))
+func (p *packing) partitions(yield func(Partition) bool) {
 	start := 0
-	for i, end := range ends {
-		partitions[i] = Partition{Inputs: ranges[start:end:end], Hosts: preferredHosts(pieces[start:end])}
+	for _, end := range p.ends {
+		pieces := p.sorted[start:end]
+		ranges := make([]format.Range, len(pieces))
+		for i, piece := range pieces {
+			ranges[i] = format.Range{Path: piece.file.Path, Start: piece.start, Length: piece.length}
+		}
+		if !yield(Partition{Inputs: ranges, Hosts: preferredHosts(pieces)}) {
+			return
+		}
 		start = end
 	}
-	return partitions, p.rule(len(partitions)), nil
 }
 
 // A packing holds the numbers that decide the partitions.
@@ -103,6 +121,9 @@ type packing struct {
 	splitSize int64
 	pieces    int64
 	uncut     int // files larger than splitSize that cannot be split
+
+	sorted []piece
+	ends   []int // of each partition, in sorted
 
 	// These are set if the pieces were packed again, for maxPartitionNum.
 	firstCount int

@@ -85,9 +85,9 @@ func (p *planner) lookAtInput(files rule.Files, path, kind string, readsLines bo
 }
 
 // withRows counts the splits that get rows.
-func (p *planner) withRows(splits []rule.Split) (n int64) {
-	for _, s := range splits {
-		if p.Footers.Rows(s.Inputs...) != 0 {
+func (p *planner) withRows(splits *rule.SplitList) (n int64) {
+	for i := range splits.Len() {
+		if p.Footers.Rows(splits.At(i, nil).Inputs...) != 0 {
 			n++
 		}
 	}

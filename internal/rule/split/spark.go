@@ -127,8 +127,7 @@ func (p *planner) sparkSQL() error {
 		p.Advice, set = &found, found.Values()
 		p.warnOfReplacedSettings()
 	}
-	partitions, why, err := scan.Partitions(set)
-	p.Splits, p.Rule = rule.ListOf(partitions), why
+	p.Splits, p.Rule, err = scan.Partitions(set)
 	p.Title = "Spark SQL would make " + render.Count(p.Splits.Len(), "partition")
 	if !scan.Whole || kind != "" {
 		p.lookAtInput(slices.Values(files), path, kind, kind == "")
