@@ -198,9 +198,7 @@ func (b *builder) verify(dir string) error {
 		readers[name] = file
 	}
 	r := format.NewReader(readers[format.SplitFile], readers[format.MetaFile], format.Options{Classes: b.Classes})
-	stop := r.ReadAhead()
-	defer stop()
-	err := format.Each(r, func(*format.Split) error { return nil })
+	err := format.InBatches(r, func() format.Batch { return discard{} })
 	if damage, ok := errors.AsType[*format.Error](err); ok {
 		problem := "would give a file that does not decode: " + damage.Error()
 		if damage.Split < 0 || damage.Split >= b.Count {
@@ -210,3 +208,8 @@ func (b *builder) verify(dir string) error {
 	}
 	return err
 }
+
+type discard struct{}
+
+func (discard) Add(*format.Split) {}
+func (discard) Flush() error      { return nil }

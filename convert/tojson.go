@@ -5,7 +5,6 @@
 package convert
 
 import (
-	"bufio"
 	"cmp"
 	"fmt"
 	"io"
@@ -27,32 +26,57 @@ func ToJSON(w io.Writer, src format.Source) error {
 	if err != nil {
 		return err
 	}
-	out := bufio.NewWriterSize(w, 128<<10)
-	b := append(appendHead(nil, header), ",\n  \"splits\": ["...)
-	separator, end := "\n", "]"
-	for {
-		var s *format.Split
-		s, err = src.Next()
-		if err != nil {
-			break
-		}
-		if _, err := out.Write(b); err != nil {
-			return err
-		}
-		// Growing once spares a split of many paths the copies of each smaller size.
-		b = append(slices.Grow(b[:0], len(s.Record)), separator...)
-		b = appendSplit(b, s, header)
-		separator, end = ",\n", "\n  ]"
+	out := &splitList{w: w}
+	if _, err := w.Write(append(appendHead(nil, header), ",\n  \"splits\": ["...)); err != nil {
+		return err
 	}
-	b = append(b, end...)
-	if err == io.EOF {
+	err = format.InBatches(src, func() format.Batch { return &splitBatch{list: out, header: header} })
+	if out.err != nil {
+		return out.err
+	}
+	b := []byte("]")
+	if out.started {
+		b = []byte("\n  ]")
+	}
+	if err == nil {
 		b, err = appendTrailing(b, src)
 	}
 	if err != nil {
 		b = render.AppendJSONString(append(b, ",\n  \"incomplete\": "...), err.Error())
 	}
-	_, _ = out.Write(append(b, "\n}\n"...)) // bufio keeps the error for Flush
-	return cmp.Or(out.Flush(), err)
+	_, writeErr := w.Write(append(b, "\n}\n"...))
+	return cmp.Or(writeErr, err)
+}
+
+// A splitList is the document's list of splits, as far as it is written.
+type splitList struct {
+	w       io.Writer
+	started bool
+	err     error
+}
+
+// A splitBatch is the text of some splits, with a comma before each.
+type splitBatch struct {
+	list   *splitList
+	header format.Header
+	text   []byte
+}
+
+func (b *splitBatch) Add(s *format.Split) {
+	// Growing once spares a split of many paths the copies of each smaller size.
+	b.text = appendSplit(append(slices.Grow(b.text, len(s.Record)), ",\n"...), s, b.header)
+}
+
+func (b *splitBatch) Flush() error {
+	text, list := b.text, b.list
+	if len(text) == 0 {
+		return nil
+	} else if !list.started {
+		text, list.started = text[len(","):], true
+	}
+	b.text = b.text[:0]
+	_, list.err = list.w.Write(text)
+	return list.err
 }
 
 func appendHead(b []byte, h format.Header) []byte {

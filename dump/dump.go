@@ -4,7 +4,9 @@
 package dump
 
 import (
+	"bytes"
 	"fmt"
+	"io"
 	"strconv"
 
 	"splittool/format"
@@ -12,9 +14,19 @@ import (
 	"splittool/internal/secret"
 )
 
-const bufferSize = 128 << 10
+// A text is what a batch of splits prints.
+type text struct {
+	bytes.Buffer
+	to io.Writer
+}
+
+func (t *text) Flush() error {
+	_, err := t.WriteTo(t.to)
+	return err
+}
 
 // Options adjust what is shown. The zero value suits a pipe.
+// For a large job, the functions among them are called on several goroutines at once.
 type Options struct {
 	Width  int                     // of the terminal to fit; 0 gives a line to each range and cuts nothing
 	Color  bool                    // use ANSI colours

@@ -1,7 +1,6 @@
 package dump
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
 	"errors"
@@ -22,43 +21,45 @@ const (
 // does. It hides no secrets.
 // The source must be read with [format.Options].Annotate.
 func Hex(w io.Writer, src format.Source, opts Options) error {
-	h := hexWriter{out: bufio.NewWriterSize(w, bufferSize), paint: render.Palette(opts.Color)}
+	h := hexWriter{text: text{to: w}, paint: render.Palette(opts.Color)}
 	header, err := src.Header()
 	if err == nil && header.SplitSpans == nil && header.MetaSpans == nil {
 		return errors.New("hex needs a source that is read with format.Options.Annotate")
 	}
 	h.section(format.SplitFile, "header", header.SplitSpans)
 	h.section(format.MetaFile, "header", header.MetaSpans)
+	if err := h.Flush(); err != nil {
+		return err
+	}
 	if err == nil {
-		err = format.Each(src, func(s *format.Split) error {
-			task := render.Task(s.Index)
-			h.section(format.SplitFile, task, s.RecordSpans)
-			h.section(format.MetaFile, task, s.EntrySpans)
-			return h.err
-		})
+		err = format.InBatches(src, func() format.Batch { return &hexWriter{text: text{to: w}, paint: h.paint} })
 	}
 	label := "trailing bytes"
 	if _, damaged := errors.AsType[*format.Error](err); damaged {
 		label = "not decoded"
 	} else if err != nil {
-		return cmp.Or(h.out.Flush(), err)
+		return err
 	}
 	split, meta := src.Rest()
-	restErr := cmp.Or(h.rest(format.SplitFile, label, split), h.rest(format.MetaFile, label, meta))
-	return cmp.Or(h.out.Flush(), restErr, err)
+	return cmp.Or(h.rest(format.SplitFile, label, split), h.rest(format.MetaFile, label, meta), err)
 }
 
 type hexWriter struct {
-	out   *bufio.Writer
+	text
 	paint render.Palette
-	err   error
+}
+
+func (h *hexWriter) Add(s *format.Split) {
+	task := render.Task(s.Index)
+	h.section(format.SplitFile, task, s.RecordSpans)
+	h.section(format.MetaFile, task, s.EntrySpans)
 }
 
 func (h *hexWriter) section(file, part string, spans []format.Span) {
 	if len(spans) == 0 {
 		return
 	}
-	h.write(append(h.out.AvailableBuffer(), h.paint.Bold(file+": "+part)...))
+	h.write(append(h.AvailableBuffer(), h.paint.Bold(file+": "+part)...))
 	for i := range spans {
 		h.span(&spans[i])
 	}
@@ -83,7 +84,7 @@ func (h *hexWriter) startRow(offset int64, data, name string) []byte {
 	const digits = "0123456789abcdef"
 	var scratch [24]byte
 	number := strconv.AppendInt(scratch[:0], offset, 10)
-	row := append(render.AppendSpaces(h.out.AvailableBuffer(), hexOffsetWidth-len(number)), number...)
+	row := append(render.AppendSpaces(h.AvailableBuffer(), hexOffsetWidth-len(number)), number...)
 	if h.paint {
 		row = append(row[:0], h.paint.Dim(string(row))...)
 	}
@@ -97,12 +98,12 @@ func (h *hexWriter) startRow(offset int64, data, name string) []byte {
 }
 
 func (h *hexWriter) write(row []byte) {
-	_, h.err = h.out.Write(append(bytes.TrimRight(row, " "), '\n'))
+	_, _ = h.Write(append(bytes.TrimRight(row, " "), '\n'))
 }
 
 func (h *hexWriter) rest(file, label string, rest format.Remainder) error {
 	buf := make([]byte, 256*hexRow)
-	for offset := rest.Offset; h.err == nil; offset += int64(len(buf)) {
+	for offset := rest.Offset; ; offset += int64(len(buf)) {
 		n, err := io.ReadFull(rest, buf)
 		if span := (format.Span{Offset: offset, Bytes: string(buf[:n])}); n > 0 && offset == rest.Offset {
 			h.section(file, label, []format.Span{span})
@@ -110,12 +111,11 @@ func (h *hexWriter) rest(file, label string, rest format.Remainder) error {
 			h.span(&span)
 		}
 		if err == io.EOF || err == io.ErrUnexpectedEOF {
-			break
-		} else if err != nil {
+			return h.Flush()
+		} else if err = cmp.Or(h.Flush(), err); err != nil {
 			return err
 		}
 	}
-	return h.err
 }
 
 func appendAsText(dst []byte, data string) []byte {

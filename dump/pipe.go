@@ -10,9 +10,24 @@ import (
 )
 
 // A pipeTable has a complete row for each line of a split, so that grep finds all about a file.
-type pipeTable struct {
-	heading
-	err error
+type pipeTable struct{ heading }
+
+func (t *pipeTable) addAll(first *format.Split, rest format.Source) error {
+	newBatch := func() format.Batch { return &pipeRows{to: t, size: render.Size(0)} }
+	rows := newBatch()
+	rows.Add(first)
+	if err := rows.Flush(); err != nil {
+		return err
+	}
+	return format.InBatches(rest, newBatch)
+}
+
+func (t *pipeTable) close() error { return t.table.Flush() }
+
+// pipeRows are the rows of a batch of splits.
+type pipeRows struct {
+	to   *pipeTable
+	rows []pipeRow
 
 	// Neighbouring splits mostly share these, so they are worked out only when they change.
 	class, shortClass string
@@ -20,33 +35,44 @@ type pipeTable struct {
 	size              string
 }
 
-func (t *pipeTable) add(s *format.Split) error {
-	if s.Class != t.class {
-		t.class, t.shortClass = s.Class, render.Printable(render.ShortClass(s.Class))
+type pipeRow struct {
+	cells [columns]string
+	path  string
+}
+
+func (p *pipeRows) Add(s *format.Split) {
+	if s.Class != p.class {
+		p.class, p.shortClass = s.Class, render.Printable(render.ShortClass(s.Class))
 	}
-	task := t.paint.Name(t.opts.taskName(s.Index))
-	hosts := t.opts.beforeHosts(s) + t.paint.Dim(cmp.Or(render.Printable(strings.Join(s.Locations, ",")), "-"))
-	t.opts.eachLine(s, func(l line) {
-		contents, span, size := t.describe(s, &l)
-		t.err = t.table.Row(t.cells(task, t.shortClass, cmp.Or(render.Printable(contents), "-"), span, size, hosts)...)
+	opts, paint := &p.to.opts, p.to.paint
+	task := paint.Name(opts.taskName(s.Index))
+	hosts := opts.beforeHosts(s) + paint.Dim(cmp.Or(render.Printable(strings.Join(s.Locations, ",")), "-"))
+	opts.eachLine(s, func(l line) {
+		contents, span, size := p.describe(s, &l)
+		cells := [columns]string{task, p.shortClass, cmp.Or(render.Printable(contents), "-"), span, size, hosts}
+		p.rows = append(p.rows, pipeRow{cells, l.Path})
 	})
-	return t.err
 }
 
-func (t *pipeTable) describe(s *format.Split, l *line) (contents, span, size string) {
+func (p *pipeRows) describe(s *format.Split, l *line) (contents, span, size string) {
 	if !l.isFile {
-		size = l.size(s)
-		t.note("", size)
-		return strings.Join(l.fields, " "), "-", size
+		return strings.Join(l.fields, " "), "-", l.size(s)
 	}
-	if l.Length != t.length {
-		t.length, t.size = l.Length, render.Size(l.Length)
+	if l.Length != p.length {
+		p.length, p.size = l.Length, render.Size(l.Length)
 	}
-	t.note(l.Path, t.size)
-	return l.Path, l.span(), t.size
+	return l.Path, l.span(), p.size
 }
 
-func (t *pipeTable) close() error { return t.table.Flush() }
+func (p *pipeRows) Flush() (err error) {
+	for i := range p.rows {
+		row := &p.rows[i]
+		p.to.note(row.path, row.cells[sizeColumn])
+		err = p.to.table.Row(p.to.cells(row.cells[:]...)...)
+	}
+	p.rows = p.rows[:0]
+	return err
+}
 
 // span is the text of a file's range, or the kind of a file that has none.
 func (l *line) span() string {

@@ -33,21 +33,18 @@ func Table(w io.Writer, src format.Source, opts Options) error {
 	h.hasClass = err == nil && first.Class != ""
 	h.table = render.NewTable(w, h.position(columns), h.position(rangeColumn), h.position(sizeColumn))
 	var table interface {
-		add(*format.Split) error
+		addAll(first *format.Split, rest format.Source) error
 		close() error
 	}
 	if opts.Width > 0 {
 		table = &terminalTable{heading: h}
 	} else {
-		pipe := &pipeTable{heading: h, size: render.Size(0)}
+		pipe := &pipeTable{heading: h}
 		h.table.Titles = func() ([]string, error) { return pipe.print("") }
 		table = pipe
 	}
 	if err == nil {
-		err = table.add(first)
-	}
-	if err == nil {
-		err = format.Each(src, table.add)
+		err = table.addAll(first, src)
 	}
 	if err == io.EOF {
 		err = nil

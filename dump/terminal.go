@@ -42,6 +42,13 @@ type footnote struct {
 	path          string // if there is only one
 }
 
+func (t *terminalTable) addAll(first *format.Split, rest format.Source) error {
+	if err := t.add(first); err != nil {
+		return err
+	}
+	return format.Each(rest, t.add)
+}
+
 func (t *terminalTable) add(s *format.Split) error {
 	// A line waits for the next, because the last one is special. Folding needs one more than is shown.
 	var waiting []line

@@ -34,7 +34,7 @@ var ErrNoChecksums = errors.New("not a checksum file")
 
 // VerifyChecksums compares a file with its sidecar, and calls bad for each chunk that fails.
 func VerifyChecksums(file, sidecar io.Reader, bad func(ChecksumError)) error {
-	sums, data := bufio.NewReader(sidecar), bufio.NewReaderSize(file, 32<<10)
+	sums, data := bufio.NewReader(sidecar), bufio.NewReaderSize(file, 64<<10)
 	head, err := sums.Peek(8)
 	if err != nil && err != io.EOF {
 		return err
@@ -47,12 +47,8 @@ func VerifyChecksums(file, sidecar io.Reader, bad func(ChecksumError)) error {
 		bad(ChecksumError{Missing: true})
 		return nil
 	}
-	hash, part := crc32.NewIEEE(), &io.LimitedReader{R: data}
-	buf := make([]byte, 32<<10) // the size of a chunk is not trusted with memory
 	for offset := int64(0); ; offset += chunk {
-		hash.Reset()
-		part.N = chunk
-		size, err := io.CopyBuffer(hash, part, buf)
+		sum, size, err := sumOfNext(data, chunk)
 		if err != nil || size == 0 {
 			return err
 		}
@@ -63,9 +59,23 @@ func VerifyChecksums(file, sidecar io.Reader, bad func(ChecksumError)) error {
 		} else if err != nil {
 			return err
 		}
-		if want, sum := binary.BigEndian.Uint32(stored), hash.Sum32(); want != sum {
+		if want := binary.BigEndian.Uint32(stored); want != sum {
 			bad(ChecksumError{Offset: offset, Size: size, Stored: int32(want), Computed: int32(sum)})
 		}
 		_, _ = sums.Discard(4)
 	}
+}
+
+// sumOfNext reads up to n bytes a buffer at a time, as the size of a chunk is not trusted with memory.
+func sumOfNext(data *bufio.Reader, n int64) (sum uint32, size int64, err error) {
+	for size < n && err == nil {
+		var piece []byte
+		piece, err = data.Peek(int(min(n-size, int64(data.Size()))))
+		sum, size = crc32.Update(sum, crc32.IEEETable, piece), size+int64(len(piece))
+		_, _ = data.Discard(len(piece))
+	}
+	if err == io.EOF {
+		err = nil
+	}
+	return sum, size, err
 }

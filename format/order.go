@@ -50,6 +50,9 @@ type reordered struct {
 	entry   Split
 }
 
+// Unwrap lets [InBatches] at the reader, which has failed by the time that an entry is out of place.
+func (r *reordered) Unwrap() Source { return r.Source }
+
 func (r *reordered) Next() (*Split, error) {
 	if r.entries != nil {
 		return r.nextByOffset()
@@ -123,7 +126,7 @@ func (r *reordered) nextByOffset() (*Split, error) {
 	if err := r.records.readAt(s, r.endOf(e.Offset)); err != nil {
 		return nil, err
 	}
-	s.join(&entry{offset: e.Offset, length: e.InputLength, hosts: e.Locations, raw: e.Entry, notes: e.Notes})
+	s.join(e)
 	return s, nil
 }
 

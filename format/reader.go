@@ -34,42 +34,23 @@ func Each(src Source, visit func(*Split) error) error {
 type Reader struct {
 	splits *SplitReader
 	meta   *MetaReader
+	opts   Options
 	wanted func(task int) bool
 
 	header         Header
 	headerErr, err error
 
 	// A record ends where the next begins, so entries are read one ahead.
-	next    Split
-	nextErr error
+	entry, next *Split
+	nextErr     error
 
-	entry  entry
 	split  Split  // what Next returns
-	ahead  *ahead // after ReadAhead
-	unread string // the entries whose records could not be read
-}
-
-// A split is read in two steps. readEntry uses only the metainfo file, and gives an entry and a
-// place. readRecord takes the place, and uses only job.split.
-type entry struct {
-	offset, length int64
-	hosts          []string
-	raw            string
-	notes          []Error
-	spans          []Span
-}
-
-// A place is where an entry says that its record lies.
-type place struct {
-	err        error // why there is no entry
-	index      int
-	start, end int64
-	statedAt   int64 // where start is written in the metainfo file
+	unread string // the entry whose record could not be read
 }
 
 // NewReader reads the headers of the two files. One of them may be nil.
 func NewReader(split, meta io.Reader, opts Options) *Reader {
-	r := &Reader{header: Header{Count: -1}}
+	r := &Reader{opts: opts, header: Header{Count: -1}, entry: new(Split), next: new(Split)}
 	if split != nil {
 		r.splits = NewSplitReader(split, opts)
 		r.header, r.headerErr = r.splits.Header()
@@ -88,13 +69,12 @@ func NewReader(split, meta io.Reader, opts Options) *Reader {
 	}
 	r.header.HasMeta, r.header.Count, r.header.MetaBytes, r.header.MetaSpans = true, h.Count, h.MetaBytes, h.MetaSpans
 	r.header.Notes = append(r.header.Notes, h.Notes...)
-	r.nextErr = r.meta.Next(&r.next)
+	r.nextErr = r.meta.Next(r.next)
 	return r
 }
 
 // DecodeOnly spares a reader of both files the records of tasks that are not wanted. Such a split may
-// come with only its entry, if its record starts and ends where the entries say. Call it before
-// [Reader.ReadAhead].
+// come with only its entry, if its record starts and ends where the entries say.
 func (r *Reader) DecodeOnly(wanted func(task int) bool) { r.wanted = wanted }
 
 // Header returns what the headers say, or what is wrong with them.
@@ -111,10 +91,12 @@ func (r *Reader) Next() (*Split, error) {
 		r.err = r.headerErr
 	case r.meta == nil && r.splits == nil:
 		r.err = io.EOF
-	case r.ahead != nil:
-		r.err = r.nextAhead()
+	case r.meta == nil:
+		r.err = r.splits.Next(&r.split, EndUnknown)
+	case r.nextErr != nil:
+		r.err = r.finish(r.nextErr)
 	default:
-		r.err = r.nextHere()
+		r.err = r.readPair()
 	}
 	if r.err != nil {
 		return nil, r.err
@@ -122,64 +104,47 @@ func (r *Reader) Next() (*Split, error) {
 	return &r.split, nil
 }
 
-func (r *Reader) nextHere() error {
-	var at place
-	r.readEntry(&r.entry, &at)
-	if err := r.readRecord(&r.split, &at); err != nil {
-		r.unread = r.entry.raw
+// readPair reads the entry after the next, and then the record that lies between the two.
+func (r *Reader) readPair() error {
+	r.entry, r.next = r.next, r.entry
+	entryEnd := r.meta.Offset()
+	end := EndUnknown
+	switch r.nextErr = r.meta.Next(r.next); r.nextErr {
+	case nil:
+		end = r.next.Offset
+	case io.EOF:
+		end = EndOfFile
+	}
+	if err := r.readRecord(entryEnd, end); err != nil {
+		r.unread = r.entry.Entry
 		return err
 	}
-	if r.meta != nil {
-		r.split.join(&r.entry)
-	}
+	r.split.join(r.entry)
 	return nil
 }
 
-func (r *Reader) readEntry(e *entry, at *place) {
-	if r.meta == nil || r.nextErr != nil {
-		*e, *at = entry{}, place{err: r.nextErr}
-		return
-	}
-	next := &r.next
-	e.offset, e.length, e.raw, e.spans = next.Offset, next.InputLength, next.Entry, next.EntrySpans
-	e.hosts, e.notes = append(e.hosts[:0], next.Locations...), append(e.notes[:0], next.Notes...)
-	at.index, at.start = next.Index, next.Offset
-	at.statedAt = r.meta.Offset() - int64(vlongSize(e.offset)+vlongSize(e.length))
-	r.nextErr = r.meta.Next(next)
-	switch r.nextErr {
-	case nil:
-		at.end = next.Offset
-	case io.EOF:
-		at.end = EndOfFile
-	default:
-		at.end = EndUnknown
-	}
-}
-
-func (r *Reader) readRecord(s *Split, at *place) error {
+func (r *Reader) readRecord(entryEnd, end int64) error {
+	s, e := &r.split, r.entry
 	switch {
-	case r.meta == nil:
-		return r.splits.Next(s, EndUnknown)
-	case at.err != nil:
-		return r.finish(at.err)
 	case r.splits == nil:
-	case at.start != r.splits.Offset():
+	case e.Offset != r.splits.Offset():
+		statedAt := entryEnd - int64(vlongSize(e.Offset)+vlongSize(e.InputLength))
 		expected := fmt.Sprintf("%d, where the next record of job.split starts", r.splits.Offset())
-		found := strconv.FormatInt(at.start, 10)
-		return &Error{BadOffset, r.meta.c.file, at.statedAt, at.index, "offset", expected, found}
-	case r.wanted == nil || r.wanted(at.index) || !r.splits.pass(at.end):
-		return r.splits.readAt(s, at.end)
+		return &Error{BadOffset, r.meta.c.file, statedAt, e.Index, "offset", expected, strconv.FormatInt(e.Offset, 10)}
+	case r.wanted == nil || r.wanted(e.Index) || !r.splits.pass(end):
+		return r.splits.readAt(s, end)
 	}
-	s.reset(at.index, nil)
+	s.reset(e.Index, nil)
 	s.Class, s.Record, s.Body = "", "", ""
 	return nil
 }
 
 // join gives a split what its entry says.
-func (s *Split) join(e *entry) {
-	s.Offset, s.InputLength, s.HasLength, s.Locations = e.offset, e.length, true, e.hosts
-	s.Entry, s.EntrySpans = e.raw, e.spans
-	s.Notes = append(s.Notes, e.notes...)
+func (s *Split) join(e *Split) {
+	s.Offset, s.InputLength, s.HasLength = e.Offset, e.InputLength, true
+	s.Locations = append(s.Locations[:0], e.Locations...)
+	s.Entry, s.EntrySpans = e.Entry, e.EntrySpans
+	s.Notes = append(s.Notes, e.Notes...)
 }
 
 // finish makes sure that the records end where the entries do. why is the reason that those ended.

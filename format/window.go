@@ -63,6 +63,16 @@ func (w *window) advance(n int) {
 	w.data, w.offset = w.data[n:], w.offset+int64(n)
 }
 
+// unread puts back bytes that were advanced over.
+func (w *window) unread(used string) {
+	w.data, w.offset = used+w.data, w.offset-int64(len(used))
+}
+
+// fork returns a window on the bytes at hand. Its err shows whether any more were asked for.
+func (w *window) fork() window {
+	return window{r: failedReader{errOdd}, data: w.data, offset: w.offset}
+}
+
 // endsAt reports whether the stream ends after n bytes of data.
 func (w *window) endsAt(n int) bool { return !w.fill(n+1) && len(w.data) == n }
 

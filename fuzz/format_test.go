@@ -13,6 +13,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"splittool/conformance/largejob"
 	"splittool/convert"
 	"splittool/dump"
 	"splittool/format"
@@ -44,22 +45,32 @@ func FuzzRoundTrip(f *testing.F) {
 	f.Fuzz(func(t *testing.T, split, meta []byte, which uint8) { roundTrip(t, pick(split, meta, which), nil) })
 }
 
-// FuzzReadAhead holds that a second goroutine changes neither the splits, nor the error, nor the rest.
-func FuzzReadAhead(f *testing.F) {
-	addJobs(f)
-	f.Fuzz(func(t *testing.T, split, meta []byte, which uint8) {
-		show := func(r *format.Reader) string {
+// FuzzCores holds that more cores change neither the splits, nor the error, nor the rest, whatever is done to a large job.
+func FuzzCores(f *testing.F) {
+	var split, meta strings.Builder
+	if err := largejob.Write(&split, &meta, 2000); err != nil {
+		f.Fatal(err)
+	}
+	f.Add(uint16(0), uint8(0), "")
+	f.Add(uint16(40_001), uint8(1), "\x8f\x03")
+	f.Fuzz(func(t *testing.T, fromEnd uint16, taken uint8, put string) {
+		files := [2]string{split.String(), meta.String()}
+		edited := &files[fromEnd%2]
+		at := len(*edited) - int(fromEnd)
+		*edited = (*edited)[:at] + put + (*edited)[min(at+int(taken), len(*edited)):]
+		read := func() *format.Reader {
+			return format.NewReader(strings.NewReader(files[0]), strings.NewReader(files[1]), format.Options{})
+		}
+		show := func(src format.Source) string {
 			var out strings.Builder
-			mustBeDamage(t, convert.ToJSON(&out, r))
-			split, meta := r.Rest()
+			mustBeDamage(t, convert.ToJSON(&out, src))
+			split, meta := src.Rest()
 			_, _ = io.Copy(&out, io.MultiReader(split, meta))
 			return out.String()
 		}
-		j := pick(split, meta, which)
-		ahead := j.reader(format.Options{})
-		defer ahead.ReadAhead()()
-		if got, want := show(ahead), show(j.reader(format.Options{})); got != want {
-			t.Fatalf("ahead:\n%s\ndirectly:\n%s", got, want)
+		type oneCore struct{ format.Source }
+		if show(read()) != show(oneCore{read()}) {
+			t.Fatal("one core gives another result")
 		}
 	})
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"sync"
 
 	"github.com/urfave/cli/v2"
 
@@ -118,9 +119,12 @@ func runDump(c *call) error {
 			return c.usage("--path needs %s, which has the paths", format.SplitFile)
 		}
 		src := &watched{Source: p.only(sel).From(all)}
+		if src.Source == all {
+			return c.show(all, opts)
+		}
 		err := c.show(src, opts)
 		switch {
-		case err != nil || src.Source == all:
+		case err != nil:
 		case !src.gaveAny:
 			c.say("note: ", "no split matches the selection")
 		case c.IsSet("byte"):
@@ -136,15 +140,15 @@ func (c *call) copies(stage *run.Stage) dump.Copies {
 	if stage.Copies == nil {
 		return nil
 	}
-	var told, warned bool
+	var tell, warn sync.Once
 	return func(s *format.Split) ([]format.Range, bool) {
 		files, listed, err := stage.Copies(s)
-		if err != nil && !warned {
-			c.say("note: ", "these are ranges of a list of files, and "+err.Error())
-			warned = true
-		} else if listed && err == nil && !told && c.format == "table" {
-			c.say("note: ", "the splits are ranges of a list of files, so the rows are the files that each task copies")
-			told = true
+		if err != nil {
+			warn.Do(func() { c.say("note: ", "these are ranges of a list of files, and "+err.Error()) })
+		} else if listed && c.format == "table" {
+			tell.Do(func() {
+				c.say("note: ", "the splits are ranges of a list of files, so the rows are the files that each task copies")
+			})
 		}
 		return files, listed && err == nil
 	}

@@ -41,10 +41,7 @@ func Measure(stage *run.Stage, how run.How) (*Stats, error) {
 	st := &Stats{Stage: stage}
 	var err error
 	st.Remarks, err = stage.Read(how, func(src format.Source) (err error) {
-		if stage.Copies != nil {
-			src = &copied{Source: src, copies: stage.Copies}
-		}
-		st.Summary, err = figures.Of(src)
+		st.Summary, err = figures.Of(src, st.asCopied)
 		return err
 	})
 	if err != nil && (st.Summary == nil || st.Splits == 0) {
@@ -86,28 +83,21 @@ func StatsOf(stage *run.Stage, how run.How) (*Stats, error) {
 	return st, err
 }
 
-// copied gives splits whose inputs are the files that they list. Where those are not known, they have none.
-type copied struct {
-	format.Source
-	copies func(*format.Split) ([]format.Range, bool, error)
-	next   format.Split
-}
-
-func (c *copied) Next() (*format.Split, error) {
-	s, err := c.Source.Next()
-	if err != nil {
-		return nil, err
+// asCopied gives a split the files that it lists as its inputs. Where those are not known, it has none.
+func (st *Stats) asCopied(s *format.Split) *format.Split {
+	if st.Stage.Copies == nil {
+		return s
 	}
-	files, listed, unknown := c.copies(s)
+	files, listed, unknown := st.Stage.Copies(s)
 	if !listed {
-		return s, nil
+		return s
 	}
-	c.next = format.Split{Index: s.Index, Class: s.Class, Locations: s.Locations, Inputs: files}
+	copied := &format.Split{Index: s.Index, Class: s.Class, Locations: s.Locations, Inputs: files}
 	if unknown == nil {
-		c.next.Length = hadoop.Length(files)
-		c.next.InputLength, c.next.HasLength, c.next.Unit = c.next.Length, true, format.ByteUnit
+		copied.Length = hadoop.Length(files)
+		copied.InputLength, copied.HasLength, copied.Unit = copied.Length, true, format.ByteUnit
 	}
-	return &c.next, nil
+	return copied
 }
 
 func (st *Stats) largeSplit() *run.Finding {

@@ -1,6 +1,7 @@
 package figures
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -30,6 +31,7 @@ type Contents struct {
 	Parter
 	kindOf     []uint16 // of each file
 	hasReaders bool
+	hasSamples bool // enough of them, where these contents are moved to
 }
 
 // A Kind is a way in which files are read.
@@ -61,7 +63,7 @@ func (c *Contents) Add(index int, s *format.Split) (bytes int64) {
 		if s.Unit == format.ByteUnit {
 			bytes = max(s.InputLength, 0)
 		}
-		if len(c.Samples) < maxSamples && len(s.Record) < maxSampleSize {
+		if !c.hasSamples && len(c.Samples) < maxSamples && len(s.Record) < maxSampleSize {
 			c.Samples = append(c.Samples, s.Clone())
 		}
 	} else if c.WrongTotal == nil {
@@ -88,13 +90,40 @@ func (c *Contents) Add(index int, s *format.Split) (bytes int64) {
 }
 
 func (c *Contents) addPart(index int, part Part) {
-	id := c.Files.ID(part.Path, part.Reader)
-	if int(id) == len(c.kindOf) {
-		c.kindOf = append(c.kindOf, c.kindID(Kind{part.Format, part.Traits}))
-	}
+	id := c.fileID(part.Path, part.Reader, Kind{part.Format, part.Traits})
 	c.Spans = append(c.Spans, Span{id, int32(index), part.Start, part.Length})
 	c.Dirs.Add(hadoop.Dir(part.Path), index, part.Length)
-	c.hasReaders = c.hasReaders || part.Reader != ""
+}
+
+func (c *Contents) fileID(path, reader string, kind Kind) int32 {
+	id := c.Files.ID(path, reader)
+	if int(id) == len(c.kindOf) {
+		c.kindOf, c.hasReaders = append(c.kindOf, c.kindID(kind)), c.hasReaders || reader != ""
+	}
+	return id
+}
+
+// moveTo adds these contents to those of the splits before them, and starts afresh.
+func (c *Contents) moveTo(all *Contents) {
+	ids := make([]int32, c.Files.Len())
+	for id := range int32(len(ids)) {
+		ids[id] = all.fileID(c.Files.Path(id), c.Files.reader(id), c.Kind(id))
+	}
+	for _, span := range c.Spans {
+		span.File = ids[span.File]
+		all.Spans = append(all.Spans, span)
+	}
+	c.Hosts.moveTo(&all.Hosts)
+	all.Dirs.merge(&c.Dirs)
+	all.Classes.merge(&c.Classes)
+	all.Named.merge(&c.Named)
+	all.Unknown.merge(&c.Unknown)
+	all.Samples = append(all.Samples, c.Samples[:min(len(c.Samples), maxSamples-len(all.Samples))]...)
+	all.Splits, all.Raw = all.Splits+c.Splits, all.Raw+c.Raw
+	all.WithoutInputs, all.WithoutClass = all.WithoutInputs+c.WithoutInputs, all.WithoutClass+c.WithoutClass
+	all.WrongTotal = cmp.Or(all.WrongTotal, c.WrongTotal)
+	c.Files.empty()
+	*c = Contents{Parter: c.Parter, Files: c.Files, Spans: c.Spans[:0], Hosts: c.Hosts, hasSamples: len(all.Samples) == maxSamples}
 }
 
 func (c *Contents) kindID(kind Kind) uint16 {

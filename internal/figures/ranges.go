@@ -44,7 +44,7 @@ func (f *Files) Reserve(n int) {
 func (f *Files) ID(path, reader string) int32 {
 	if f.table == nil {
 		f.seed, f.table, f.dirIDs = maphash.MakeSeed(), make([]int32, 16), map[directory]int32{}
-	} else if path == f.lastPath && reader == f.lastReader {
+	} else if len(f.files) > 0 && path == f.lastPath && reader == f.lastReader {
 		return f.lastID
 	}
 	f.lastPath, f.lastReader, f.lastID = path, reader, f.findOrAdd(path, reader)
@@ -123,6 +123,15 @@ func (f *Files) Compare(x, y int32) int {
 }
 
 func (f *Files) dir(id int32) string { return f.dirs[f.files[id].dir].path }
+
+func (f *Files) reader(id int32) string { return f.dirs[f.files[id].dir].reader }
+
+// empty forgets the files, and keeps the memory.
+func (f *Files) empty() {
+	clear(f.table)
+	clear(f.dirIDs)
+	f.dirs, f.names, f.files = f.dirs[:0], f.names[:0], f.files[:0]
+}
 
 // A Span is a range of a numbered file, with the split that reads it.
 type Span struct {

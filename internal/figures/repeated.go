@@ -17,12 +17,7 @@ type Repeated struct {
 
 const largeSplit = 8 << 10
 
-func (r *Repeated) add(s *format.Split) {
-	r.AllBytes += int64(len(s.Record))
-	if len(s.Record) < largeSplit {
-		return
-	}
-	largest := largestField(s.Fields)
+func (r *Repeated) add(largest format.Field) {
 	if r.Times == 0 {
 		r.Field, r.text = largest.Name, strings.Clone(largest.Text)
 	}

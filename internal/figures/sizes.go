@@ -1,8 +1,8 @@
 package figures
 
 import (
+	"math"
 	"math/bits"
-	"slices"
 
 	"splittool/internal/hadoop"
 	"splittool/internal/render"
@@ -29,11 +29,18 @@ type Bucket struct {
 
 const maxBuckets = 7
 
-// describe sums up the sizes of splits. It sorts them.
+// describe sums up the sizes of splits, but for those below 0.
 func describe(sizes []int64, unit string) *Sizes {
-	slices.Sort(sizes)
-	rank := func(percent int) int64 { return sizes[(len(sizes)*percent+99)/100-1] }
-	s := &Sizes{Splits: len(sizes), Min: sizes[0], Median: rank(50), P95: rank(95), Max: rank(100), Unit: unit}
+	s := &Sizes{Min: math.MaxInt64, Unit: unit}
+	for _, size := range sizes {
+		if size >= 0 {
+			s.Splits, s.Total, s.Min, s.Max = s.Splits+1, hadoop.Sum(s.Total, size), min(s.Min, size), max(s.Max, size)
+		}
+	}
+	rank := func(percent int) int64 {
+		return nth(sizes, len(sizes)-s.Splits+(s.Splits*percent+99)/100, s.Min, s.Max)
+	}
+	s.Median, s.P95 = rank(50), rank(95)
 	// Each bucket spans the same number of doublings, and ends on a power of two, as a block does.
 	doublings := func(size int64) int { return bits.Len64(uint64(max(size-1, 0))) }
 	low, high := doublings(s.Min), doublings(s.Max)
@@ -49,10 +56,32 @@ func describe(sizes []int64, unit string) *Sizes {
 		s.Histogram = append(s.Histogram, b)
 	}
 	for _, size := range sizes {
-		s.Total = hadoop.Sum(s.Total, size)
-		s.Histogram[(doublings(size)-low)/step].Splits++
+		if size >= 0 {
+			s.Histogram[(doublings(size)-low)/step].Splits++
+		}
 	}
 	return s
+}
+
+// nth returns the nth smallest value, from 1, which lies from low to high. It halves that range, so it needs no sorted copy.
+func nth(values []int64, n int, low, high int64) int64 {
+	for low < high {
+		middle, count := low+(high-low)/2, 0
+		below, above := low, high // the values nearest to the middle
+		for _, v := range values {
+			if v <= middle {
+				count, below = count+1, max(below, v)
+			} else {
+				above = min(above, v)
+			}
+		}
+		if count >= n {
+			high = below
+		} else {
+			low = above
+		}
+	}
+	return low
 }
 
 // IsOutlier reports whether a split is several times as large as the median one.

@@ -2,13 +2,10 @@
 package figures
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"splittool/format"
-	"splittool/internal/fields"
-	"splittool/internal/hadoop"
 )
 
 // listed is how many of the largest tasks and directories are kept.
@@ -52,8 +49,9 @@ type Large struct {
 	FromStart bool `json:"-"`
 }
 
-// Of sums up splits. With an error, it also gives the figures of the splits before it.
-func Of(src format.Source) (*Summary, error) {
+// Of sums up splits, each as what the function as makes of it, on any goroutine.
+// With an error, it also gives the figures of the splits before it.
+func Of(src format.Source, as func(*format.Split) *format.Split) (*Summary, error) {
 	header, err := src.Header()
 	s := &Summary{Contents: new(Contents)}
 	s.Contents.Layouts = header.Classes
@@ -63,7 +61,9 @@ func Of(src format.Source) (*Summary, error) {
 	s.Contents.Reserve(room)
 	s.Contents.Hosts.Reserve(room)
 	if err == nil {
-		err = format.Each(src, s.add)
+		err = format.InBatches(src, func() format.Batch {
+			return &batch{into: s, as: as, contents: Contents{Parter: Parter{Layouts: header.Classes}}}
+		})
 	}
 	s.Contents.Finish()
 	s.finish(header)
@@ -71,29 +71,9 @@ func Of(src format.Source) (*Summary, error) {
 	return s, err
 }
 
-func (s *Summary) add(split *format.Split) error {
-	ranges := len(s.Contents.Spans)
-	bytes := s.Contents.Add(split.Index, split)
-	size, unit := max(split.InputLength, 0), cmp.Or(string(split.Counts()), UnknownUnit)
-	switch {
-	case len(s.Contents.Spans) > ranges || len(split.Inputs) == 0 && split.Unit == format.ByteUnit:
-		size, unit = bytes, Bytes
-	case !split.HasLength || len(split.Inputs) > 0 || split.Counts() == format.CountsNothing:
-		unit = ""
-	}
-	s.addSize(split, size, unit)
-	s.Contents.Hosts.Add(split.Locations)
-	s.Repeated.add(split)
-	if len(split.Inputs) > 0 && s.Contents.Class(split.Class).Engine() == format.Hudi {
-		for _, log := range fields.Files(split) {
-			s.LogBytes = hadoop.Sum(s.LogBytes, log.Length)
-		}
-	}
-	return nil
-}
-
 // addSize keeps the sizes, and the largest splits, in one unit: bytes, or else the first that is known.
-func (s *Summary) addSize(split *format.Split, size int64, unit string) {
+func (s *Summary) addSize(m *measure) {
+	size, unit := m.Size, m.unit
 	if unit != s.unit && unit != "" && (unit == Bytes || s.unit == "" || s.unit == UnknownUnit) {
 		s.unit, s.Largest = unit, nil
 		for i := range s.Lengths {
@@ -112,12 +92,8 @@ func (s *Summary) addSize(split *format.Split, size int64, unit string) {
 	if at == listed {
 		return
 	}
-	large := Large{Index: split.Index, Size: size, Ranges: len(split.Inputs)}
-	if len(split.Inputs) > 0 {
-		in := slices.MaxFunc(split.Inputs, func(a, b format.Range) int { return cmp.Compare(a.Length, b.Length) })
-		large.Path, large.FromStart = strings.Clone(in.Path), in.Start == 0
-	}
-	s.Largest = slices.Insert(s.Largest[:min(len(s.Largest), listed-1)], at, large)
+	m.Path = strings.Clone(m.Path)
+	s.Largest = slices.Insert(s.Largest[:min(len(s.Largest), listed-1)], at, m.Large)
 }
 
 func (s *Summary) finish(h format.Header) {
@@ -127,37 +103,22 @@ func (s *Summary) finish(h format.Header) {
 		s.Files = new(s.Contents.Paths())
 	}
 	if s.unit != "" {
-		s.Sizes = describe(slices.DeleteFunc(slices.Clone(s.Lengths), func(size int64) bool { return size < 0 }), s.unit)
+		s.Sizes = describe(s.Lengths, s.unit)
 	}
 	if s.Splits == 0 {
 		s.InputBytes = new(int64(0))
 	} else if s.unit == Bytes {
 		s.InputBytes = &s.Sizes.Total
 	}
-	if without := s.tallyHosts(); h.HasEntries() {
+	hosts, without := s.Contents.Hosts.tally(func(split int) int64 {
+		if s.unit != Bytes {
+			return 0
+		}
+		return s.Lengths[split]
+	})
+	if s.Hosts = hosts; h.HasEntries() {
 		s.NoHost = &without
 	}
-}
-
-// tallyHosts puts the hosts with most bytes first. It returns how many splits have no host.
-func (s *Summary) tallyHosts() (without int) {
-	var tally Tally
-	var hosts []string
-	for split, bytes := range s.Lengths {
-		if s.InputBytes == nil {
-			bytes = 0
-		}
-		hosts = slices.DeleteFunc(s.Contents.Hosts.Append(hosts[:0], split), func(host string) bool { return host == "" })
-		for _, host := range hosts {
-			tally.Add(host, split, bytes)
-		}
-		if len(hosts) == 0 {
-			without++
-		}
-	}
-	s.Hosts = tally.BySplits()
-	slices.SortStableFunc(s.Hosts, func(a, b *Count) int { return cmp.Compare(b.Bytes, a.Bytes) })
-	return without
 }
 
 // CountBelow returns how many splits are smaller than a size.

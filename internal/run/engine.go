@@ -50,6 +50,7 @@ type Splits struct {
 	Read func(how How, use func(format.Source) error) ([]Remark, error)
 
 	// Copies, if set, returns the files that a split's ranges only list. Its error says why they are not known.
+	// It may be called on several goroutines at once.
 	Copies func(*format.Split) (files []format.Range, listed bool, err error)
 
 	// Parts returns the ranges of a split, each with the reader that the task has for it.

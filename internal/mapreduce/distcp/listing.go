@@ -6,6 +6,7 @@ import (
 	"path"
 	"strconv"
 	"strings"
+	"sync"
 
 	"splittool/format"
 	"splittool/internal/conf"
@@ -35,6 +36,7 @@ type Listing struct {
 	name string
 	file *store.LazyFile
 	size int64
+	lock sync.Mutex // of file
 }
 
 // Find looks for a job's listing beside its staging directory, which may be nil, and then where its settings say.
@@ -82,6 +84,8 @@ func (l *Listing) copies(s *format.Split) ([]Copy, error) {
 	case len(s.Inputs) != 1:
 		return nil, errors.New("the range of DistCp's listing is not known")
 	}
+	l.lock.Lock()
+	defer l.lock.Unlock()
 	return Copies(l.file, l.size, s.Inputs[0])
 }
 

@@ -49,6 +49,9 @@ type oddities struct {
 	said     run.Run // only its remarks are used
 }
 
+// Unwrap lets [format.InBatches] take the splits that have nothing to count.
+func (o *oddities) Unwrap() format.Source { return o.Source }
+
 func (o *oddities) Next() (*format.Split, error) {
 	s, err := o.Source.Next()
 	if err == io.EOF {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 
 	"splittool/format"
 	"splittool/internal/output"
@@ -13,9 +12,6 @@ import (
 	"splittool/internal/shell"
 	"splittool/internal/store"
 )
-
-// Jobs with a file of this size are decoded ahead of their use.
-const aheadFrom = 1 << 20
 
 // Read calls use with a reader of the job's splits. It returns what was odd about them, and then any damage.
 func (j *Job) Read(how run.How, use func(format.Source) error) ([]run.Remark, error) {
@@ -94,10 +90,6 @@ func (j *Job) read(how run.How, use func(format.Source) error) error {
 	}
 	src := format.NewReader(split, meta, opts)
 	src.DecodeOnly(how.Only)
-	if !opts.Annotate && slices.ContainsFunc(j.Files(), func(f *File) bool { return f.Size() >= aheadFrom }) {
-		stop := src.ReadAhead()
-		defer stop()
-	}
 	if how.Form >= run.Exact || split == nil || meta == nil {
 		return use(src)
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"runtime"
 	"slices"
 	"strings"
@@ -20,20 +21,40 @@ func readerOf(split, meta string) *format.Reader {
 	return format.NewReader(strings.NewReader(split), strings.NewReader(meta), format.Options{})
 }
 
-// describeAll spells out every split, the error after them, and what is left of each file.
-func describeAll(r *format.Reader) (lines []string) {
-	err := format.Each(r, func(s *format.Split) error {
-		lines = append(lines, fmt.Sprint(s.Index, s.Offset, s.InputLength, s.HasLength, s.Locations, s.Entry,
-			s.Class, s.Fields, s.Raw, s.Inferred, s.Record, s.Body, s.Inputs, s.Length, s.Unit, s.Classes, s.Notes))
-		return nil
-	})
-	split, meta := r.Rest()
-	splitRest, _ := io.ReadAll(split)
-	metaRest, _ := io.ReadAll(meta)
-	return append(lines, fmt.Sprint(err, split.Offset, meta.Offset), string(splitRest), string(metaRest))
+// A spelling is a batch that spells out every split.
+type spelling struct {
+	all     *[]string
+	waiting []string
 }
 
-// paired returns the metainfo file for a job.split, with more hosts than a batch has room for.
+func (b *spelling) Add(s *format.Split) {
+	b.waiting = append(b.waiting, fmt.Sprint(s.Index, s.Offset, s.InputLength, s.HasLength, s.Locations, s.Entry,
+		s.Class, s.Fields, s.Raw, s.Inferred, s.Record, s.Body, s.Inputs, s.Length, s.Unit, s.Classes, s.Notes))
+}
+
+func (b *spelling) Flush() error {
+	*b.all, b.waiting = append(*b.all, b.waiting...), nil
+	return nil
+}
+
+// describeAll spells out every split, the error after them, and what is left of each file.
+func describeAll(src format.Source) (lines []string, batches int) {
+	err := format.InBatches(src, func() format.Batch { batches++; return &spelling{all: &lines} })
+	split, meta := src.Rest()
+	splitRest, _ := io.ReadAll(split)
+	metaRest, _ := io.ReadAll(meta)
+	return append(lines, fmt.Sprint(err, split.Offset, meta.Offset), string(splitRest), string(metaRest)), batches
+}
+
+// oneCore hides a reader from InBatches.
+type oneCore struct{ format.Source }
+
+func onTwoCores(t *testing.T) {
+	before := runtime.GOMAXPROCS(2)
+	t.Cleanup(func() { runtime.GOMAXPROCS(before) })
+}
+
+// paired returns the metainfo file for a job.split.
 func paired(t *testing.T, split string) string {
 	t.Helper()
 	var entries []byte
@@ -76,7 +97,8 @@ func singleFile(t *testing.T, splits int) string {
 	return file.String()
 }
 
-func TestReadingAheadChangesNothing(t *testing.T) {
+func TestMoreCoresChangeNothing(t *testing.T) {
+	onTwoCores(t)
 	var splitFile, metaFile bytes.Buffer
 	if err := largejob.Write(&splitFile, &metaFile, 5000); err != nil {
 		t.Fatal(err)
@@ -101,39 +123,62 @@ func TestReadingAheadChangesNothing(t *testing.T) {
 		"mixed, and lone": {mixed},
 		"single file":     {singleFile(t, 3000)},
 	} {
-		ahead := readerOf(job[0], job[1])
-		stop := ahead.ReadAhead()
-		got, want := describeAll(ahead), describeAll(readerOf(job[0], job[1]))
+		got, batches := describeAll(readerOf(job[0], job[1]))
+		want, _ := describeAll(oneCore{readerOf(job[0], job[1])})
 		if len(want) < 2000 || !slices.Equal(got, want) {
-			t.Errorf("%s: %d lines differ from the %d read directly", name, len(got), len(want))
+			t.Errorf("%s: %d lines differ from the %d read on one core", name, len(got), len(want))
 		}
-		stop()
+		if hasEntries := job[1] != ""; batches > 1 != hasEntries {
+			t.Errorf("%s: took %d batches", name, batches)
+		}
 	}
 }
 
-func TestReadingAheadCanStopAtOnce(t *testing.T) {
-	r := readerOf(splitHeader+strings.Repeat(combined(1), 5000), "")
-	r.ReadAhead()()
-	if s, err := r.Next(); err == nil || err == io.EOF {
-		t.Errorf("after stop, Next gives %v and %v", s, err)
+func TestMoreCoresFindTheSameDamage(t *testing.T) {
+	onTwoCores(t)
+	var splitFile, metaFile bytes.Buffer
+	if err := largejob.Write(&splitFile, &metaFile, 3500); err != nil {
+		t.Fatal(err)
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 40 {
+		files := [2]string{splitFile.String(), metaFile.String()}
+		file := &files[random.IntN(2)]
+		at := len(*file)/3 + random.IntN(len(*file)*2/3-2)
+		*file = (*file)[:at] + string([]byte{byte(random.IntN(256))}) + (*file)[at+random.IntN(3):]
+		got, _ := describeAll(readerOf(files[0], files[1]))
+		if want, _ := describeAll(oneCore{readerOf(files[0], files[1])}); !slices.Equal(got, want) {
+			t.Errorf("an edit at %d ends in %s, and on one core in %s", at, got[len(got)-3], want[len(want)-3])
+		}
 	}
 }
 
-func TestReadingAheadHoldsFewLargeSplits(t *testing.T) {
-	const splits, each = 40, 5 << 20 // bytes, once decoded
-	r := readerOf(splitHeader+strings.Repeat(combined(20_000), splits), "")
-	defer r.ReadAhead()()
-	var memory runtime.MemStats
-	err := format.Each(r, func(s *format.Split) error {
-		runtime.GC()
-		runtime.ReadMemStats(&memory)
-		if len(s.Inputs) != 20_000 || memory.HeapAlloc > splits*each/2 {
-			return fmt.Errorf("split %d has %d ranges, and %d bytes are held", s.Index, len(s.Inputs), memory.HeapAlloc)
+// A weighing is a batch that fails if it gets too many ranges, or is flushed too often.
+type weighing struct {
+	ranges  int
+	flushes *int
+}
+
+func (b *weighing) Add(s *format.Split) { b.ranges += len(s.Inputs) }
+
+func (b *weighing) Flush() error {
+	if *b.flushes--; *b.flushes == 0 {
+		return io.ErrClosedPipe
+	} else if b.ranges > 25_000 {
+		return fmt.Errorf("a batch has %d ranges", b.ranges)
+	}
+	b.ranges = 0
+	return nil
+}
+
+func TestBatchesAreSmallAndStopAtAnError(t *testing.T) {
+	onTwoCores(t)
+	split := splitHeader + strings.Repeat(combined(1), 2000) + strings.Repeat(combined(20_000), 20)
+	meta := paired(t, split)
+	for flushes, want := range map[int]error{1000: nil, 2: io.ErrClosedPipe, 15: io.ErrClosedPipe} {
+		if err := format.InBatches(readerOf(split, meta), func() format.Batch { return &weighing{flushes: &flushes} }); err != want {
+			t.Errorf("got %v, want %v", err, want)
 		}
-		return nil
-	})
-	if err != nil {
-		t.Error(err)
 	}
 }
 
