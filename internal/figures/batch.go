@@ -59,7 +59,7 @@ func (b *batch) Add(split *format.Split) {
 
 func (b *batch) Flush() error {
 	s := b.into
-	b.contents.moveTo(s.Contents)
+	b.contents.MoveTo(s.Contents)
 	for i := range b.measures {
 		s.addSize(&b.measures[i])
 	}

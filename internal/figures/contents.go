@@ -103,8 +103,8 @@ func (c *Contents) fileID(path, reader string, kind Kind) int32 {
 	return id
 }
 
-// moveTo adds these contents to those of the splits before them, and starts afresh.
-func (c *Contents) moveTo(all *Contents) {
+// MoveTo adds these contents to those of the splits before them, and starts afresh.
+func (c *Contents) MoveTo(all *Contents) {
 	ids := make([]int32, c.Files.Len())
 	for id := range int32(len(ids)) {
 		ids[id] = all.fileID(c.Files.Path(id), c.Files.reader(id), c.Kind(id))

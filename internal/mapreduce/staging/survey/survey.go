@@ -78,6 +78,11 @@ func Run(j *staging.Job, opts Options) (*Survey, error) {
 	if err := cmp.Or(j.Split.Spool(false), j.Meta.Spool(false)); err != nil {
 		return nil, err
 	}
+	if opts == (Options{Contents: true}) && len(j.Files()) == 2 && j.Split.Size() >= soundFrom {
+		if s := runSound(j); s != nil {
+			return s, nil
+		}
+	}
 	s, err := run(j, nil, opts)
 	if err != nil || s.Meta.Err == nil && (s.fitsEntries() || j.Split == nil) {
 		return s, err
@@ -93,11 +98,16 @@ func Run(j *staging.Job, opts Options) (*Survey, error) {
 	return edited, nil
 }
 
-// run surveys a job. With hosts, it reads the metainfo file as that edit meant it.
-func run(j *staging.Job, hosts *hostEditor, opts Options) (*Survey, error) {
+func newSurvey(j *staging.Job, opts Options) *Survey {
 	s := &Survey{Job: j, Faults: map[int]Fault{}, bodyHosts: map[int][]string{}, opts: opts}
 	s.MaybeEdited, s.maybeInner = map[int]bool{}, map[int]bool{}
 	s.Contents.Layouts = j.Classes
+	return s
+}
+
+// run surveys a job. With hosts, it reads the metainfo file as that edit meant it.
+func run(j *staging.Job, hosts *hostEditor, opts Options) (*Survey, error) {
+	s := newSurvey(j, opts)
 	var err error
 	if hosts != nil {
 		s.EditedHost, s.hostGrowth = hosts.example, hosts.growth
@@ -209,11 +219,15 @@ func (s *Survey) addEntry(entry *format.Split) {
 	for _, host := range entry.Locations {
 		s.HostBytes += int64(len(host)) + 1
 	}
-	for len(s.HostLists) <= len(entry.Locations) {
-		s.HostLists = append(s.HostLists, 0)
-	}
-	s.HostLists[len(entry.Locations)]++
+	s.countHostLists(len(entry.Locations), 1)
 	if s.opts.Hosts {
 		s.hosts.Add(entry.Locations)
 	}
+}
+
+func (s *Survey) countHostLists(hosts, entries int) {
+	for len(s.HostLists) <= hosts {
+		s.HostLists = append(s.HostLists, 0)
+	}
+	s.HostLists[hosts] += entries
 }
