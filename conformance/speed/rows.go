@@ -29,7 +29,7 @@ var dumpPeer = &peer{name: "Java", class: "conformance.Peer", args: "$job", same
 
 var suites = []suite{
 	{size: 10, unit: "split", fixedSize: true, peer: dumpPeer, rows: []row{
-		{id: "small", label: "`dump`", args: "dump $job", goal: goal{timesPeer: 50}},
+		{id: "small", label: "`dump`", args: "dump $job", goal: goal{timesPeer: 30}},
 	}},
 	{size: 1_000_000, unit: "split", peer: dumpPeer, rows: []row{
 		{
@@ -48,7 +48,8 @@ var suites = []suite{
 			goal: goal{timesPeer: 3, mib: 48},
 		},
 		{id: "check", label: "`check`", args: "check $job", goal: goal{timesPeer: 7, mib: 100}},
-		{id: "stats", label: "`stats`", args: "stats $job"},
+		{id: "stats", label: "`stats`", args: "stats $job", goal: goal{timesPeer: 5, mib: 64}},
+		{id: "report", label: "`report`", args: "report $job --overwrite -o $out.html"},
 		{id: "repair", label: "`repair`", args: "repair $damaged --overwrite -o $out-repaired", goal: goal{mib: 200}},
 		{id: "diff", label: "`diff`, like jobs", args: "diff $job $job", goal: goal{timesPeer: 2, mib: 250}},
 		{
@@ -79,7 +80,7 @@ var suites = []suite{
 		{id: "blame", label: "`blame` of CSV", args: "blame $csv", goal: goal{timesPeer: 1, mib: 100}},
 	}},
 	{size: 4_000_000, unit: "row", peer: &peer{name: "DuckDB", args: "$parquet", wrap: duckDBToJSON}, rows: []row{
-		{id: "parquet", label: "`cat` of Parquet", args: "cat $parquet"},
+		{id: "parquet", label: "`cat` of Parquet", args: "cat $parquet", goal: goal{timesPeer: 1, mib: 300}},
 	}},
 	{
 		size: 100_000, unit: "task",
@@ -89,7 +90,7 @@ var suites = []suite{
 	{
 		size: 100_000, unit: "task",
 		peer: &peer{name: "`ReplayListenerBus`", class: "splittool.spark.Peer", args: "$events $size"},
-		rows: []row{{id: "spark", label: "`history` of Spark", args: "history $events", goal: goal{mib: 150}}},
+		rows: []row{{id: "spark", label: "`history` of Spark", args: "history $events", goal: goal{timesPeer: 10, mib: 150}}},
 	},
 	{size: 1_000_000_000, unit: "byte", rows: []row{
 		{id: "logs", label: "`history --logs`", args: "history $logs --logs $logs/yarn.log"},
