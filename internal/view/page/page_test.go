@@ -155,3 +155,14 @@ func TestLargeJobKeepsWhatStandsOut(t *testing.T) {
 		t.Error("the outlier is not shown")
 	}
 }
+
+func TestOnlyTheLatestAttemptsOfATaskAreShown(t *testing.T) {
+	j := historytest.Healthy(4, 2)
+	for i := range 3000 {
+		j.Maps[1].Attempts = append(j.Maps[1].Attempts, historytest.Attempt{State: "KILLED", Host: "dn1", Start: float64(100 + i), Took: 1})
+	}
+	page, _ := pageOf(t, j.Write(t))
+	if len(page) > 100_000 || !strings.Contains(page, "the latest 40 of 3001 attempts") || !strings.Contains(page, "m_000001_3000:") {
+		t.Errorf("the page has %d bytes, or lacks the count or the last attempt", len(page))
+	}
+}

@@ -18,6 +18,7 @@ const (
 	mostPlain  = 500    // of those, that stand out in no way
 	mostListed = 20_000 // runs of ids, for the tasks that stand out and found no room
 	mostRanges = 20     // of one task
+	mostTries  = 40     // attempts of one task: the latest
 	mostNamed  = 12     // links in one list
 )
 
@@ -51,7 +52,9 @@ type task struct {
 	Size, Took      number
 	Records         number
 	Attempts        []attempt
+	Tries           int // how many attempts there are in all
 	Command         string
+	hasFailure      bool
 }
 
 // A number is a cell that sorts by Value, which is -1 if it is not known.
@@ -239,9 +242,10 @@ func (p *Page) describe(from view.Row, timed bool) *task {
 	if t.MoreRanges, t.Host = len(ranges)-len(t.Ranges), t.Hosts; !timed {
 		return t
 	}
+	t.Tries, t.hasFailure = len(from.Attempts), from.HasFailure()
 	hosts := map[string]bool{}
 	previous := ""
-	for _, a := range from.Attempts {
+	for _, a := range latestAttempts(from.Task) {
 		hosts[a.Host] = true
 		one := attempt{ID: a.ID, State: run.StateWord(a.State), Ran: view.Ran(a), Error: a.Error}
 		if a.Error != "" && a.Error == previous {
@@ -251,4 +255,8 @@ func (p *Page) describe(from view.Row, timed bool) *task {
 	}
 	t.State, t.Host = run.StateWord(from.State), strings.Join(slices.Sorted(maps.Keys(hosts)), ", ")
 	return t
+}
+
+func latestAttempts(t *run.Task) []*run.Attempt {
+	return t.Attempts[max(len(t.Attempts)-mostTries, 0):]
 }

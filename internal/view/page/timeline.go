@@ -110,11 +110,7 @@ func (p *Page) attemptsByHost(shown *tasks) (hosts []hostRow, first, last int64)
 	return hosts, first, last
 }
 
-func (t *task) standsOut() bool {
-	return t != nil && (t.Marks != nil || slices.ContainsFunc(t.Attempts, func(a attempt) bool {
-		return a.State == "failed"
-	}))
-}
+func (t *task) standsOut() bool { return t != nil && (t.Marks != nil || t.hasFailure) }
 
 // draw gives each attempt the first lane that is free. It notes the classes that it uses.
 func (row *hostRow) draw(across axis, first int64, shown *tasks, classes map[string]bool) {
@@ -128,7 +124,7 @@ func (row *hostRow) draw(across axis, first int64, shown *tasks, classes map[str
 			failed++
 		}
 		t := shown.at[key{a.of.Stage, a.of.Index}]
-		if shown.LeftOut != "" && !t.standsOut() {
+		if shown.LeftOut != "" && !t.standsOut() || !slices.Contains(latestAttempts(a.of.Task), a.Attempt) {
 			for i := int(from * (mostColumns - 1)); i <= int(to*(mostColumns-1)); i++ {
 				busy[i] = true
 			}
