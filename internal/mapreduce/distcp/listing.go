@@ -26,7 +26,7 @@ func MayBeListing(s *format.Split, settings *conf.Conf) bool {
 	if settings != nil {
 		return Is(settings)
 	}
-	return len(s.Inputs) == 1 && strings.Contains(s.Inputs[0].Path, "/fileList.seq")
+	return len(s.Inputs) == 1 && strings.HasPrefix(path.Base(s.Inputs[0].Path), "fileList.seq")
 }
 
 // A Listing is the list of files that a job copies. A nil one is that of any other job.
