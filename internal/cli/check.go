@@ -29,7 +29,7 @@ func checkCommand() command {
 }
 
 func runCheck(c *call) error {
-	collectEagerly(3)
+	collectEagerly(2)
 	var verdicts []*run.Verdict
 	worst := exitOK
 	var writeErr error

@@ -31,7 +31,7 @@ func statsCommand() command {
 }
 
 func runStats(c *call) error {
-	collectEagerly(10)
+	collectEagerly(3)
 	r, err := c.runOrPredicted()
 	if err != nil {
 		return err
