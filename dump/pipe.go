@@ -10,24 +10,30 @@ import (
 )
 
 // A pipeTable has a complete row for each line of a split, so that grep finds all about a file.
-type pipeTable struct{ heading }
+type pipeTable struct {
+	heading
+	err error
+}
 
 func (t *pipeTable) addAll(first *format.Split, rest format.Source) error {
-	newBatch := func() format.Batch { return &pipeRows{to: t, size: render.Size(0)} }
-	rows := newBatch()
-	rows.Add(first)
-	if err := rows.Flush(); err != nil {
-		return err
-	}
-	return format.InBatches(rest, newBatch)
+	isFirst := true
+	return format.InBatches(rest, func() format.Batch {
+		rows := &pipeRows{to: t, mayPrint: isFirst, size: render.Size(0)}
+		if isFirst {
+			rows.Add(first)
+		}
+		isFirst = false
+		return rows
+	})
 }
 
 func (t *pipeTable) close() error { return t.table.Flush() }
 
 // pipeRows are the rows of a batch of splits.
 type pipeRows struct {
-	to   *pipeTable
-	rows []pipeRow
+	to       *pipeTable
+	rows     []pipeRow
+	mayPrint bool // it is on the table's goroutine, so a split of very many files need not be held
 
 	// Neighbouring splits mostly share these, so they are worked out only when they change.
 	class, shortClass string
@@ -50,7 +56,9 @@ func (p *pipeRows) Add(s *format.Split) {
 	opts.eachLine(s, func(l line) {
 		contents, span, size := p.describe(s, &l)
 		cells := [columns]string{task, p.shortClass, cmp.Or(render.Printable(contents), "-"), span, size, hosts}
-		p.rows = append(p.rows, pipeRow{cells, l.Path})
+		if p.rows = append(p.rows, pipeRow{cells, l.Path}); p.mayPrint {
+			p.print()
+		}
 	})
 }
 
@@ -64,14 +72,18 @@ func (p *pipeRows) describe(s *format.Split, l *line) (contents, span, size stri
 	return l.Path, l.span(), p.size
 }
 
-func (p *pipeRows) Flush() (err error) {
+func (p *pipeRows) Flush() error {
+	p.print()
+	return p.to.err
+}
+
+func (p *pipeRows) print() {
 	for i := range p.rows {
 		row := &p.rows[i]
 		p.to.note(row.path, row.cells[sizeColumn])
-		err = p.to.table.Row(p.to.cells(row.cells[:]...)...)
+		p.to.err = p.to.table.Row(p.to.cells(row.cells[:]...)...)
 	}
 	p.rows = p.rows[:0]
-	return err
 }
 
 // span is the text of a file's range, or the kind of a file that has none.

@@ -103,4 +103,3 @@ func (w *rowWriter) Add(s *format.Split) {
 	}
 	_, _ = w.Write(append(b, "}\n"...))
 }
-

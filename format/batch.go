@@ -24,6 +24,7 @@ const (
 )
 
 // InBatches is [Each] on several cores. It flushes all the splits before any damage.
+// The first batch stays on the caller's goroutine, and gets every split that is very large.
 //
 // It uses one core unless src is a [Reader] of both files, or has a method Unwrap() Source that leads to one.
 // Splits that have no notes and no inferred end may then pass the wrapper by.

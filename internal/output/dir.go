@@ -29,7 +29,7 @@ func (o Output) WriteDir(write func(dir string) error) error {
 	staged := filepath.Join(work, "new")
 	err = os.Mkdir(staged, 0o777)
 	if err == nil {
-		err = cmp.Or(write(staged), syncAll(staged))
+		err = synced(staged, func() error { return write(staged) })
 	}
 	if err != nil {
 		return renameInError(err, staged, path)

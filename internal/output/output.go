@@ -73,7 +73,7 @@ func (o Output) WriteFile(write func(io.Writer) error) error {
 		return err
 	}
 	staged := filepath.Join(dir, filepath.Base(path))
-	if err := cmp.Or(writeTo(staged, os.O_CREATE, write), syncAll(dir)); err != nil {
+	if err := synced(dir, func() error { return writeTo(staged, os.O_CREATE, write) }); err != nil {
 		return renameInError(err, dir, filepath.Dir(path))
 	}
 	if old, err := os.Stat(path); err == nil && o.Public {
@@ -141,18 +141,4 @@ func renameInError(err error, staged, path string) error {
 		pathErr.Path = strings.Replace(pathErr.Path, staged, path, 1)
 	}
 	return err
-}
-
-// syncAll gets the files onto the disk, so that a crash cannot leave them renamed but empty.
-func syncAll(dir string) error {
-	return filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		f, err := os.OpenFile(path, os.O_WRONLY, 0)
-		if err != nil {
-			return err
-		}
-		return cmp.Or(f.Sync(), f.Close())
-	})
 }
