@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"slices"
+
 	"splittool/format"
 	"splittool/internal/run"
 )
@@ -31,23 +33,42 @@ func InputsOf(from *run.Stage, opts Options) (tasks []Task, err error) {
 	return tasks, err
 }
 
-// eachInput calls use for each split, up to any damage. Its hosts are valid only during the call.
+// eachInput calls use for each split, up to any damage.
 func eachInput(from *run.Stage, opts Options, use func(Task) error) error {
 	_, err := from.Read(run.How{Again: true}, func(src format.Source) error {
 		header, err := src.Header()
 		if err != nil {
 			return err
 		}
-		return format.Each(src, func(s *format.Split) error {
-			t := Task{Partition: s.Index}
-			if opts.Tasks && header.HasEntries() {
-				t.Preference = Prefer(s.Locations)
-			}
-			if opts.Tasks && header.HasSplit {
-				t.Splits = opts.Describe(s)
-			}
-			return use(t)
-		})
+		return format.InBatches(src, func() format.Batch { return &inputBatch{header: header, opts: opts, use: use} })
 	})
 	return err
+}
+
+type inputBatch struct {
+	header format.Header
+	opts   Options
+	use    func(Task) error
+	tasks  []Task
+}
+
+func (b *inputBatch) Add(s *format.Split) {
+	t := Task{Partition: s.Index}
+	if b.opts.Tasks && b.header.HasEntries() {
+		t.Preference = Prefer(slices.Clone(s.Locations))
+	}
+	if b.opts.Tasks && b.header.HasSplit {
+		t.Splits = b.opts.Describe(s)
+	}
+	b.tasks = append(b.tasks, t)
+}
+
+func (b *inputBatch) Flush() error {
+	for _, t := range b.tasks {
+		if err := b.use(t); err != nil {
+			return err
+		}
+	}
+	b.tasks = b.tasks[:0]
+	return nil
 }

@@ -121,6 +121,6 @@ type Options struct {
 	Tasks bool
 	// Splits gives input RDDs of a lineage document, by id, a partition for each split.
 	Splits map[int][]Task
-	// Describe says what a split reads.
+	// Describe says what a split reads. It may be called on several goroutines at once.
 	Describe func(*format.Split) []string
 }
