@@ -1,9 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -81,10 +81,18 @@ func (p pick) only(sel *dump.Selection) *dump.Selection {
 
 // runOrRanges loads the one job that the operands name, or makes one of the ranges or the data that they name.
 func (c *call) runOrRanges(need run.Need) (*run.Run, error) {
+	cutBy := ""
+	for _, flag := range []string{"engine", "max-size", "min-size", "option"} {
+		if c.IsSet(flag) {
+			cutBy = flag
+		}
+	}
 	r, err := c.load.Ranges(c.Args().Slice())
 	switch {
 	case r != nil && c.IsSet("task"):
 		return nil, c.usage("--task needs a job; a range is already the input of one task")
+	case r != nil && cutBy != "":
+		return nil, c.usage("--%s says how to cut data files; a range is cut already", cutBy)
 	case r != nil || err != nil:
 		return r, err
 	}
@@ -94,9 +102,12 @@ func (c *call) runOrRanges(need run.Need) (*run.Run, error) {
 		return nil, err
 	case in != nil && c.NArg() > 1:
 		return nil, c.usage("%s takes one job, or data; a task goes after --task", c.Command.Name)
+	case in != nil && (cutBy != "" || c.IsSet("recursive")):
+		return nil, c.usage("--%s is for data files, and %s is a job. To try other settings on its input, use split --like",
+			cmp.Or(cutBy, "recursive"), in.Name())
 	case in != nil:
 		return c.runOf(in, need)
-	case slices.ContainsFunc([]string{"task", "engine", "max-size", "min-size"}, c.IsSet):
+	case cutBy != "" || c.IsSet("task"):
 		return c.predicted()
 	}
 	return c.load.Whole(c.Args().Slice())

@@ -12,8 +12,8 @@ func checkCommand() command {
 		name:     "check",
 		summary:  "say what is wrong with staging directories, and what to do",
 		operands: "INPUT...",
-		about: "Checks a job by its split files or, if it has ended, by its history and logs.\n" +
-			"Checks both files against each other, their .crc sidecars, job.xml and the staged jars.\n" +
+		about: "Checks the two split files against each other, their .crc sidecars, job.xml and the staged jars.\n" +
+			"If they are gone, it checks the ranges that the job's history and logs show.\n" +
 			"An error means that Hadoop fails or silently reads other input, and gives exit status 1.\n" +
 			"A warning means that the job runs but something is probably wrong.",
 		examples: []string{

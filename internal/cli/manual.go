@@ -64,7 +64,7 @@ func programManual() manual {
 		About: "INPUT is the id of a job or an application, its event log, history or logs, a staging directory,\n" +
 			"a split file, a JSON document from convert, a .zip or .tar of those, or - for standard input.\n" +
 			"A path may be an hdfs://, webhdfs://, swebhdfs://, s3://, s3a:// or file: URL.\n\n" +
-			"Exit status: 0 fine; 1 the input is damaged or invalid, or differs; 2 could not run.",
+			"Exit status: 0 fine; 1 damage, a fault, a difference or a suspect was found; 2 could not run.",
 	}
 	for _, g := range groups() {
 		first := len(m.Commands)

@@ -14,11 +14,12 @@ func reportCommand() command {
 		summary:  "write one web page about a job, to look at or attach to a ticket",
 		operands: "INPUT",
 		about: "The page has the answers of check, stats and history, pictures of sizes, times and files, and a\n" +
-			"table of tasks. It is one file that loads nothing. INPUT is a staging directory, a finished job,\n" +
-			"or both. A damaged job gets a page about its damage, and exit status 1.",
+			"table of tasks. It is one file that loads nothing. INPUT is a Spark application, a MapReduce job\n" +
+			"or a staging directory. A damaged job gets a page about its damage, and exit status 1.",
 		surplus: "the output goes after -o",
 		examples: []string{
 			"report job_1766620800000_0007 -o job.html",
+			"report application_1766620800000_0008 --stage 2 -o stage.html",
 			"report job.jhist --logs yarn-logs.txt --splits ./staging -o job.html",
 		},
 		flags: inputFlags(outputFlags("write the page to `FILE`")...),

@@ -25,9 +25,9 @@ func splitCommand() command {
 		name:     "split",
 		summary:  "work out the splits that files and settings would give",
 		operands: "[PATH...]",
-		about: "Computes what Hadoop's client would, with no JVM. A PATH is a file, a directory or a Hadoop\n" +
-			"glob, local or by URL. The splits are shown as dump shows them, and the rule behind their\n" +
-			"number goes to standard error.",
+		about: "Computes what Hadoop's client or Spark would, with no JVM. A PATH is a file, a directory or a\n" +
+			"Hadoop glob, local or by URL. The splits are shown as dump shows them, and the rule behind their\n" +
+			"number goes to standard error. With --maps, it finds the settings for a number of tasks.",
 		examples: []string{
 			"split hdfs://nn1:8020/data/clicks --input-format combine-text --max-size 256m",
 			"split --like job_1766620800000_0007 --maps 200",

@@ -1,13 +1,16 @@
 package cli
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
-	"cmp"
-
+	"splittool/format"
 	"splittool/internal/diagnose"
+	"splittool/internal/rule/split"
 	"splittool/internal/run"
 )
 
@@ -34,7 +37,7 @@ func runStats(c *call) error {
 	collectEagerly(3)
 	r, err := c.runOrPredicted()
 	if err != nil {
-		return err
+		return c.hintData(err)
 	}
 	stage, err := c.inputStage(r)
 	if err != nil {
@@ -42,7 +45,7 @@ func runStats(c *call) error {
 	}
 	st, err := diagnose.StatsOf(stage, run.How{})
 	if st == nil {
-		return err
+		return c.hintData(err)
 	}
 	if c.remark(st.Remarks...); err != nil {
 		c.warn("these figures are of the splits before the damage")
@@ -69,4 +72,16 @@ func (c *call) runOrPredicted() (*run.Run, error) {
 
 func (c *call) describesJob() bool {
 	return slices.ContainsFunc(settingFlags(), func(flag cli.Flag) bool { return c.IsSet(flag.Names()[0]) })
+}
+
+// hintData adds the way on to an error, if data was given in place of a job.
+func (c *call) hintData(err error) error {
+	if c.describesJob() || c.NArg() > 1 || c.Args().First() == "-" || is[run.Hinted](err) || is[*format.Error](err) {
+		return err
+	}
+	if in, openErr := c.load.OpenOrData(c.Args().Slice()); in != nil || openErr != nil {
+		return err
+	}
+	err = fmt.Errorf("%w. If it is data, name the engine that would read it: %s", err, strings.Join(engines, ", "))
+	return run.Hint(err, c.again("--engine", split.SparkSQL))
 }

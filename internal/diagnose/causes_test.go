@@ -122,6 +122,16 @@ func TestCauses(t *testing.T) {
 			j.Maps[39].Attempts[0].Start = 3000
 			set(j, 5, attempt{Host: "dn01", Start: 5})
 		}, "slow-split[5]", "had not finished"},
+		{"a gzip file that never ends", func(j *job) {
+			j.State, j.Maps[5].Path, j.Maps[5].Size = "", "hdfs://nn1:8020/all.gz", 256<<20
+			j.Maps[39].Attempts[0].Start = 3000
+			set(j, 5, attempt{Host: "dn01", Start: 5})
+		}, "large-split[5]", "256 MiB"},
+		{"a gzip file of the usual size that never ends", func(j *job) {
+			j.State, j.Maps[5].Path = "", "hdfs://nn1:8020/all.gz"
+			j.Maps[39].Attempts[0].Start = 3000
+			set(j, 5, attempt{Host: "dn01", Start: 5})
+		}, "slow-split[5]", "compressed, unlike"},
 		{"four times as long, but only by seconds", func(j *job) {
 			resize(j, 128<<20, 3)
 			set(j, 5, succeeded("dn01", 12))

@@ -13,7 +13,29 @@ import (
 
 func (d *Diagnosis) explainFailures() {
 	badHosts := d.badHosts()
+	var others, outlived []*run.Stage
 	for _, s := range d.Stages {
+		if s.Outlived {
+			outlived = append(outlived, s)
+		} else {
+			others = append(others, s)
+		}
+	}
+	d.explainStages(others, badHosts, d.State != "" && d.State != run.Succeeded && d.State != run.Ended || d.State == "" && d.Error != "")
+	first := len(d.Causes)
+	d.explainStages(outlived, badHosts, d.State == run.Ended)
+	for i := first; i < len(d.Causes); i++ {
+		d.Causes[i].Message += " The driver went on after that."
+	}
+	for _, host := range slices.Sorted(maps.Keys(badHosts)) {
+		d.Causes = append(d.Causes, d.blameHost(host, badHosts[host]))
+	}
+}
+
+// explainStages adds the failures of some stages. If they made a job fail, it adds at least one.
+func (d *Diagnosis) explainStages(stages []*run.Stage, badHosts map[string]*hostRecord, jobFailed bool) {
+	before := len(d.Causes)
+	for _, s := range stages {
 		if s.Splits == nil {
 			continue
 		}
@@ -23,11 +45,8 @@ func (d *Diagnosis) explainFailures() {
 			d.blameSplits(s, failed)
 		}
 	}
-	if (d.State != "" && d.State != run.Succeeded || d.State == "" && d.Error != "") && len(d.Causes) == 0 {
-		d.addFailure(d.jobFailed())
-	}
-	for _, host := range slices.Sorted(maps.Keys(badHosts)) {
-		d.Causes = append(d.Causes, d.blameHost(host, badHosts[host]))
+	if jobFailed && len(d.Causes) == before {
+		d.addFailure(d.jobFailed(stages))
 	}
 }
 
@@ -175,13 +194,13 @@ func (d *Diagnosis) withError(s *run.Stage, t *run.Task, message string) run.Fin
 }
 
 // jobFailed explains a job in which no task that reads input is to blame.
-func (d *Diagnosis) jobFailed() run.Finding {
+func (d *Diagnosis) jobFailed(stages []*run.Stage) run.Finding {
 	f := run.Finding{Code: JobFailed, Tasks: []int{}, Message: "The job failed.", Error: failure.Root(d.Error)}
 	if d.State == run.Killed {
 		f.Message = "The job was killed."
 		return f
 	}
-	for _, s := range d.Stages {
+	for _, s := range stages {
 		at := slices.IndexFunc(s.Ran, func(t *run.Task) bool { return t.State == run.Failed && t.HasFailure() })
 		if at >= 0 && s.Splits == nil {
 			reads := "no input"

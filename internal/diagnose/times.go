@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"splittool/internal/records/codec"
 	"splittool/internal/render"
 	"splittool/internal/run"
 )
@@ -28,18 +29,21 @@ type usual struct {
 	took                    time.Duration
 	size, records, shuffled int64
 	hasRecords              bool
+	compressed              bool // most of them read a compressed file
 }
 
 func usualOf(s *run.Stage) usual {
 	n := len(s.Ran)
 	times := make([]time.Duration, 0, n)
 	sizes, records, shuffled := make([]int64, 0, n), make([]int64, 0, n), make([]int64, 0, n)
+	compressed := 0
 	for _, t := range s.Ran {
 		a := t.Main()
 		if a.Took() < 0 || a.State != run.Succeeded {
 			continue
 		}
 		times = append(times, a.Took())
+		compressed += count(isCompressed(t))
 		if t.Input.Size >= 0 {
 			sizes = append(sizes, t.Input.Size)
 		}
@@ -48,7 +52,12 @@ func usualOf(s *run.Stage) usual {
 			records = append(records, a.Records)
 		}
 	}
-	return usual{len(times), median(times), median(sizes), median(records), median(shuffled), len(records) > 0}
+	return usual{len(times), median(times), median(sizes), median(records), median(shuffled), len(records) > 0, 2*compressed > len(times)}
+}
+
+// isCompressed goes by the first file, which is the largest of a Spark partition.
+func isCompressed(t *run.Task) bool {
+	return len(t.Input.Ranges) > 0 && cmp.Or(codec.ForPath(t.Input.Ranges[0].Path), codec.AddOnForPath(t.Input.Ranges[0].Path)) != nil
 }
 
 func median[T ~int64](values []T) T {
@@ -138,7 +147,9 @@ func (d *Diagnosis) blameLong(s *run.Stage, t longTask, u usual, all []longTask)
 	f := run.Finding{Code: SlowSplit, Stage: s.ID, Tasks: []int{t.Index}}
 	f.Message = fmt.Sprintf("%s %s, and the median %s took %s. ", subject(s, t.Task), t.howLong(), s.Noun, render.Duration(u.took))
 	expected := time.Duration(min(float64(u.took)*t.work, math.MaxInt64/2))
-	if t.work >= 2 && !isLong(t.took, expected) {
+	// Until a task has ended, no count of records shows how much a compressed file holds.
+	hidesSize := t.Main().State != run.Succeeded && isCompressed(t.Task) && !u.compressed
+	if t.work >= 2 && (hidesSize || !isLong(t.took, expected)) {
 		f.Code = LargeSplit
 		f.Message += fmt.Sprintf("It is large: %s. %s", compare(t.Task, u), d.reads(t.Task))
 		if f.Command = d.StageCommand("stats", s); f.Command != nil {
@@ -148,6 +159,8 @@ func (d *Diagnosis) blameLong(s *run.Stage, t longTask, u usual, all []longTask)
 	}
 	if t.work == 0 {
 		f.Message += "Its size is not known, so it may only be large. "
+	} else if hidesSize {
+		f.Message += "Its input is compressed, unlike that of the others, so it may only be large. "
 	} else {
 		f.Message += fmt.Sprintf("Its size does not explain that: %s. ", compare(t.Task, u))
 	}

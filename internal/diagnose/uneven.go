@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -74,6 +75,27 @@ func (d *Diagnosis) Scope() string {
 		text += " The input size of " + render.Count(reading-sized, "task") + " is not known."
 	}
 	return text
+}
+
+// Unfinished names the task that has gone longest without an end, for a run in which nothing stands out yet.
+func (d *Diagnosis) Unfinished() (text string) {
+	var since int64
+	for _, s := range d.Stages {
+		for _, t := range s.Ran {
+			a := t.Main()
+			if a == nil || a.State != "" || a.StartMS <= 0 || d.EndMS(a, d.lastMS) != d.lastMS || since > 0 && a.StartMS >= since {
+				continue
+			}
+			took := render.Duration(run.Milliseconds(d.lastMS - a.StartMS))
+			since, text = a.StartMS, "The oldest unfinished task is "+s.FullName(t.Index)
+			if d.NowMS > 0 {
+				text += ", which started " + took + " ago."
+			} else {
+				text += ", which had run for " + took + " at the last event. Give the job's id to count its time until now."
+			}
+		}
+	}
+	return cmp.Or(text, "It shows no task that is still running.")
 }
 
 func count(is bool) int {

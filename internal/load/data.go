@@ -77,7 +77,7 @@ func (l *Loader) Predicted(given string, result *split.Result) *run.Run {
 	}
 	var r *run.Run
 	if result.OfSpark {
-		r = spark.OfPartitions(given, inputs, result.Rule, l.Engine)
+		r = spark.OfPartitions(given, inputs, result.Rule, result.Scan, l.Engine)
 	} else {
 		r = mapreduce.OfSplits(given, inputs, result.Config, l.Engine)
 	}

@@ -157,12 +157,12 @@ func (c *Client) Resize(files Files, size int64) map[string]string {
 // An UnreachableError says why no settings give a number of maps.
 type UnreachableError struct {
 	Wanted, Nearest int64
-	Why             string
+	Noun, Why       string // Noun is the engine's word for a task
 }
 
 func (e *UnreachableError) Error() string {
 	return fmt.Sprintf("no setting gives about %s; the nearest is %s. %s",
-		render.Count(e.Wanted, "map"), render.Number(e.Nearest), e.Why)
+		render.Count(e.Wanted, e.Noun), render.Number(e.Nearest), e.Why)
 }
 
 // IsAbout reports whether a number of maps will do for one that was asked for.
@@ -199,7 +199,7 @@ func (c *Client) Toward(files Files, wanted int64) (Advice, error) {
 			best = combined
 		}
 	}
-	return best, &UnreachableError{wanted, best.Maps, c.whyNot(files, best.Maps > wanted)}
+	return best, &UnreachableError{wanted, best.Maps, "map", c.whyNot(files, best.Maps > wanted)}
 }
 
 func (c *Client) canCombine(files Files) bool { return c.Combine(1) != nil && !c.readsMapFiles(files) }

@@ -44,6 +44,7 @@ type Stage struct {
 	Settings *conf.Conf
 
 	State, Error     string // where the engine tells them of a stage
+	Outlived         bool   // it failed, but the run went on, and later work succeeded
 	CountsEachRecord bool   // an attempt's count is of the records that its code has been handed, with none read ahead
 	SharesProcess    bool   // its tasks run one after another in the master, so starting one costs nothing
 
@@ -94,6 +95,9 @@ const (
 	Failed    = "FAILED"
 	Killed    = "KILLED"
 )
+
+// Ended is the state of a run that outlived a failure. Its files do not say whether it succeeded.
+const Ended = "ENDED"
 
 // Unknown stands for a number that the files do not tell.
 const Unknown = -1

@@ -46,7 +46,11 @@ func explain(s *run.Stage, found *inputs.Stage) {
 			common.Large.Advise("Spark did not cut this file, as with multiLine or wholetext, or coalesce joined its " +
 				"partitions. Store the data as several files, or repartition after reading.")
 		}
-		small := smallTasks(found.Sources[0], sum, common, s)
+		var scan *sparkrule.Scan
+		if src := found.Sources[0]; src.IsFileScan() {
+			scan = &sparkrule.Scan{Files: src.Files, Config: src.Settings, Whole: src.Whole}
+		}
+		small := smallTasks(scan, sum, common, s)
 		if small != nil {
 			e.Small = small.Code
 		}
@@ -60,10 +64,10 @@ func explain(s *run.Stage, found *inputs.Stage) {
 }
 
 // explainBy explains a stage by a sentence, and the causes in its sizes.
-func explainBy(why string) func(*figures.Summary, run.Common) run.Explanation {
-	return func(_ *figures.Summary, common run.Common) run.Explanation {
+func explainBy(s *run.Stage, why string, scan *sparkrule.Scan) func(*figures.Summary, run.Common) run.Explanation {
+	return func(sum *figures.Summary, common run.Common) run.Explanation {
 		e := run.Explanation{Rule: run.Rule{Message: why, Settings: []run.Setting{}}}
-		for _, cause := range []*run.Finding{common.Large, common.SmallFiles} {
+		for _, cause := range []*run.Finding{common.Large, smallTasks(scan, sum, common, s)} {
 			if cause != nil {
 				e.Causes = append(e.Causes, *cause)
 			}
@@ -97,9 +101,9 @@ func ruleOf(src *inputs.Source, settings *conf.Conf, sum *figures.Summary, alone
 	return "", nil
 }
 
-// smallTasks finds many tasks that each read little, since their files are small.
-func smallTasks(src *inputs.Source, sum *figures.Summary, common run.Common, s *run.Stage) *run.Finding {
-	if !src.IsFileScan() {
+// smallTasks finds many tasks that each read little, since their files are small. The scan is nil for an RDD.
+func smallTasks(scan *sparkrule.Scan, sum *figures.Summary, common run.Common, s *run.Stage) *run.Finding {
+	if scan == nil {
 		if common.SmallFiles != nil {
 			common.SmallFiles.Advise("Each file gets a task of its own here. Merge the files where they are written, " +
 				"or read them with spark.read.text, which packs small files together.")
@@ -107,20 +111,19 @@ func smallTasks(src *inputs.Source, sum *figures.Summary, common run.Common, s *
 		return common.SmallFiles
 	}
 	small := figures.Small(s.FullSize)
-	if src.Files == nil || sum.Splits < manyTasks || 2*sum.CountBelow(small) < sum.Splits || len(src.Files) < sum.Splits {
+	if scan.Files == nil || sum.Splits < manyTasks || 2*sum.CountBelow(small) < sum.Splits || len(scan.Files) < sum.Splits {
 		return nil
 	}
-	f := &run.Finding{Code: "small-files", Settings: run.SettingsOf(src.Settings, sparkrule.KeyOpenCost, sparkrule.KeyMaxPartitionBytes)}
+	f := &run.Finding{Code: "small-files", Settings: run.SettingsOf(scan.Config, sparkrule.KeyOpenCost, sparkrule.KeyMaxPartitionBytes)}
 	f.Message = fmt.Sprintf("Many small files: %s of %s on average give %s, since each file also counts with the open cost. Most are in %s.",
-		render.Count(len(src.Files), "file"), render.Size(sum.Sizes.Total/int64(len(src.Files))), s.CountOf(sum.Splits),
+		render.Count(len(scan.Files), "file"), render.Size(sum.Sizes.Total/int64(len(scan.Files))), s.CountOf(sum.Splits),
 		hadoop.Dir(sum.Directories[0].Name+"/"))
 	f.Fix = "Merge the files where they are written."
 	// No fewer tasks than cores, or some would stand idle.
-	wanted := max(sum.Sizes.Total/s.FullSize+1, sparkrule.Cores(src.Settings))
+	wanted := max(sum.Sizes.Total/s.FullSize+1, sparkrule.Cores(scan.Config))
 	if 2*wanted > int64(sum.Splits) {
 		return nil
 	}
-	scan := sparkrule.Scan{Files: src.Files, Config: src.Settings, Whole: src.Whole}
 	if found, err := scan.Toward(wanted, true); err == nil {
 		f.Offer, f.ExpectedMaps = found.Offer, new(int(found.Maps))
 		f.Fix = "Merge the files where they are written, or pack more of them into a task, which would give about " +

@@ -97,7 +97,7 @@ func loggedStage(id int, tasks map[int]*run.Task, byTID map[int][]int, opts run.
 	}
 	s.Splits = &run.Splits{Title: "stage " + s.ID + ", from its logs", Missing: s.Count - known, FullSize: usualSize}
 	s.Read = func(_ run.How, use func(format.Source) error) ([]run.Remark, error) { return nil, use(s.RanSource("")) }
-	s.Parts, s.Rule = partsOf(s, nil, opts), explainBy("The logs do not tell; the event log would.")
+	s.Parts, s.Rule = partsOf(s, nil, opts), explainBy(s, "The logs do not tell; the event log would.", nil)
 	sentences, _ := run.Sources(s)
 	if known < len(s.Ran) {
 		sentences = append(sentences, "Most lines name no task, and those of tasks that run together are mixed. The event log would tell.")

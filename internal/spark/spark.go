@@ -18,6 +18,7 @@ import (
 	"splittool/format"
 	"splittool/internal/plan"
 	"splittool/internal/render"
+	"splittool/internal/rule/sparkrule"
 	"splittool/internal/run"
 	"splittool/internal/secret"
 	"splittool/internal/spark/eventlog"
@@ -58,6 +59,8 @@ func Read(files Files, opts run.Options) (*run.Run, error) {
 		r.State = run.Failed
 	case app.Stopped:
 		r.State = run.Killed
+	case app.Outlived != "":
+		r.State, r.Error = run.Ended, app.Outlived
 	default:
 		r.State = run.Succeeded
 	}
@@ -112,7 +115,7 @@ func stageOf(r *run.Run, from *eventlog.Stage, finder *inputs.Finder, opts run.O
 	if from.Execution != nil && strings.HasPrefix(s.Name, "$anonfun$") { // a thread of Spark's own submitted it
 		s.Name = cmp.Or(from.Execution.Name, s.Name)
 	}
-	s.State, s.Ran = from.State(), from.Ran
+	s.State, s.Ran, s.Outlived = from.State(), from.Ran, from.Outlived
 	for _, launch := range from.Launched {
 		s.Renumbered = s.Renumbered || launch.Index != launch.Partition && from.RanOnce()
 	}
@@ -189,13 +192,17 @@ func evidence(s *run.Stage, found *inputs.Stage) string {
 	return strings.Join(slices.Compact(sentences), " ")
 }
 
-// OfPartitions makes a run of the partitions that a rule gave.
-func OfPartitions(given string, partitions []run.Input, rule string, opts run.Options) *run.Run {
+// OfPartitions makes a run of the partitions that a rule gave. The scan is nil outside Spark SQL.
+func OfPartitions(given string, partitions []run.Input, rule string, scan *sparkrule.Scan, opts run.Options) *run.Run {
 	s := newStage(0)
 	s.Name, s.Count, s.Splits = given, len(partitions), &run.Splits{Title: given, FullSize: usualSize}
+	if scan != nil {
+		size, _ := sparkrule.MaxPartitionBytes(scan.Config) // the rule has read it once
+		s.FullSize = cmp.Or(size, usualSize)
+	}
 	s.Read = func(_ run.How, use func(format.Source) error) ([]run.Remark, error) {
 		return nil, use(run.Source(s.Count, "", func(i int) run.Input { return partitions[i] }))
 	}
-	s.Parts, s.Rule = partsOf(s, nil, opts), explainBy(rule+".")
+	s.Parts, s.Rule = partsOf(s, nil, opts), explainBy(s, strings.TrimSuffix(rule, ".")+".", scan)
 	return &run.Run{Engine: Engine, Given: given, Stages: []*run.Stage{s}}
 }

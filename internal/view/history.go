@@ -37,12 +37,14 @@ func Rows(r *run.Run, chosen run.Selection) (rows []Row) {
 
 // Outcome says in a sentence or two how a run went.
 func Outcome(r *run.Run) string {
-	endings := map[string]string{run.Succeeded: "It succeeded", run.Failed: "It failed", run.Killed: "It was killed"}
+	endings := map[string]string{run.Succeeded: "It succeeded", run.Failed: "It failed", run.Killed: "It was killed", run.Ended: "It ended"}
 	text := cmp.Or(endings[r.State], "It ended as "+r.State)
 	if r.SubmitMS > 0 && r.FinishMS >= r.SubmitMS {
 		text += " after " + render.Duration(run.Milliseconds(r.FinishMS-r.SubmitMS))
 	}
-	if r.OnlyLogs {
+	if r.State == run.Ended {
+		text += ". A job failed on the way, but the driver went on, and its last job succeeded"
+	} else if r.OnlyLogs {
 		text = "There are only logs, which do not tell how the job ended or how long its tasks took"
 	} else if r.State == "" {
 		text = "The history has no end: the job is still running, or was killed from outside"
@@ -111,6 +113,9 @@ func (v View) History(d *diagnose.Diagnosis, chosen run.Selection, stage *run.St
 	}
 	if len(d.Causes) == 0 && d.State == run.Succeeded {
 		text.WriteString(v.Paragraph("", "No split or host stands out. "+d.Scope()))
+	}
+	if len(causes) == 0 && d.State == "" && !d.OnlyLogs {
+		text.WriteString(v.Paragraph("", d.Unfinished()))
 	}
 	if len(rows) == 0 {
 		return v.Print(text.String())

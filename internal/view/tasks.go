@@ -107,8 +107,9 @@ func (v View) fitted(rows []Row) [][]string {
 	for _, width := range widths {
 		room -= width + render.Gap
 	}
+	tooWide := slices.ContainsFunc(all, func(cells []string) bool { return render.Width(cells[inputColumn]) > room })
 	for i, cells := range all {
-		if render.Width(cells[inputColumn]) > room {
+		if tooWide {
 			cells[inputColumn] = render.Elide(fileSystem().ReplaceAllString(cells[inputColumn], ""), max(room, 24))
 		}
 		for j := range cells {

@@ -70,12 +70,13 @@ type Search struct {
 
 // A target is some input whose records are compared with each other.
 type target struct {
-	stage  *run.Stage
-	task   *run.Task // nil for data
-	parts  []records.Part
-	files  records.Files
-	quotes []string // from its error
-	stopAt int64    // the record at which every attempt stopped, from 1; or 0
+	stage   *run.Stage
+	task    *run.Task // nil for data
+	parts   []records.Part
+	files   records.Files
+	quotes  []string // from its error
+	noEmpty bool     // its error quotes an empty value
+	stopAt  int64    // the record at which every attempt stopped, from 1; or 0
 }
 
 // Tasks looks at the chosen tasks or, if none is, at those that the causes name. If only is set, they are of that stage.
@@ -164,7 +165,8 @@ func (t *target) readFailures() {
 	}
 	last := failures[len(failures)-1]
 	if kind := failure.Of(last.Error).Kind; kind == failure.Record || kind == failure.Unknown {
-		t.quotes = quotedIn(failure.Root(last.Error))
+		root := failure.Root(last.Error)
+		t.quotes, t.noEmpty = quotedIn(root), emptyValue().MatchString(root)
 	}
 	differs := func(a *run.Attempt) bool { return a.Records != last.Records }
 	if t.stage.CountsEachRecord && len(failures) > 1 && !slices.ContainsFunc(failures, differs) {
@@ -225,7 +227,7 @@ func (s *Search) keep(t *target, suspects []Suspect) {
 func (s *Search) finish() *Report {
 	slices.SortStableFunc(s.Suspects, bySureness)
 	if s.Command == nil && len(s.Tried) > 0 {
-		s.NotTried = append(s.NotTried, "your own code on each record (--run)")
+		s.NotTried = append(s.NotTried, "your own code on each record. Give it with --run, as in --run 'python3 mapper.py'")
 	}
 	return &s.Report
 }

@@ -123,6 +123,8 @@ func (s *shapes) countPlain(rec *records.Record) {
 			}
 		} else if end > start {
 			c.numbers++
+		} else if s.noEmpty {
+			s.countValue(c, nil, rec)
 		}
 		start = end + 1
 	}

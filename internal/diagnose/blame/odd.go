@@ -32,6 +32,7 @@ type shapes struct {
 	// While a piece is read.
 	part    *records.Part
 	isData  bool             // no job says that it is read by lines
+	noEmpty bool             // the task failed on an empty value, so one is no longer taken for a null
 	waiting []records.Record // until the layout is learnt
 	learnt  bool
 	text    delimited
@@ -122,10 +123,10 @@ func (s *shapes) count(rec *records.Record) {
 
 func (s *shapes) countValue(c *column, value []byte, rec *records.Record) {
 	switch {
-	case len(value) == 0:
+	case len(value) == 0 && !s.noEmpty:
 	case c.others.count > few:
 		c.others.count++ // nothing can stand out here any more
-	case isNumber(value):
+	case len(value) > 0 && isNumber(value):
 		c.numbers++
 	case !isMissing(value) && !s.isFrame(rec):
 		if s.sighted.record == "" || s.sighted.at != rec.Offset {

@@ -18,6 +18,8 @@ var jsonSource = textfile.Pattern(`\[Source: \([^)]*\)"(.+?)"(?:\[truncated \d+ 
 // Spark's errors quote the types of a cast too.
 var typeName = textfile.Pattern(`^(?:STRING|INT|BIGINT|SMALLINT|TINYINT|DOUBLE|FLOAT|BOOLEAN|DATE|TIMESTAMP\w*|DECIMAL\(.*\))$`)
 
+var emptyValue = textfile.Pattern(`(?:: |value )(?:""|b?'(?:\\n)?')(?:\s|$)|: empty String$`)
+
 func isWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 // quotedIn returns the values that an error quotes.

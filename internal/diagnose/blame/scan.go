@@ -109,7 +109,7 @@ func newFindings(t *target) *findings {
 }
 
 func (f *findings) scan(part records.Part) (*scanned, error) {
-	found := &scanned{path: part.Path, shapes: &shapes{part: &part, isData: f.task == nil}, holders: make([]tally, len(f.quotes))}
+	found := &scanned{path: part.Path, shapes: &shapes{part: &part, isData: f.task == nil, noEmpty: f.noEmpty}, holders: make([]tally, len(f.quotes))}
 	part.Numbered, part.OnFooter = true, func(footer *records.Footer) { found.footer = footer }
 	var nextRow *int64
 	err := f.files.Read(part, func(rec *records.Record) error {

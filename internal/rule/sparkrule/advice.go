@@ -106,7 +106,7 @@ func (s Scan) Toward(wanted int64, keepWhole bool) (found rule.Advice, err error
 		}
 		wouldCut = ErrWouldCut
 	}
-	return found, cmp.Or[error](wouldCut, &rule.UnreachableError{Wanted: wanted, Nearest: found.Maps,
+	return found, cmp.Or[error](wouldCut, &rule.UnreachableError{Wanted: wanted, Nearest: found.Maps, Noun: "task",
 		Why: "The input is too small, or its files cannot be cut"})
 }
 
@@ -132,7 +132,8 @@ func (s Scan) TowardRows(wanted int64, withRows func(*rule.SplitList) int64) (be
 		}
 	}
 	if !rule.IsAbout(best.Maps, wanted) {
-		err = &rule.UnreachableError{Wanted: wanted, Nearest: best.Maps, Why: "The groups of rows differ too much in size. Repartition after reading"}
+		err = &rule.UnreachableError{Wanted: wanted, Nearest: best.Maps, Noun: "task",
+			Why: "The groups of rows differ too much in size. Repartition after reading"}
 	}
 	return best, err
 }

@@ -107,7 +107,10 @@ func (p *planner) tooFewGroups(files rule.Files, path, kind string) error {
 	if groups >= p.Maps || rule.IsAbout(groups, p.Maps) {
 		return nil
 	}
-	word := p.Footers.Format.Group()
-	return &rule.UnreachableError{Wanted: p.Maps, Nearest: groups, Why: fmt.Sprintf("The input has %s, and each goes whole to one task. %s",
+	word, noun := p.Footers.Format.Group(), "map"
+	if p.OfSpark {
+		noun = "task"
+	}
+	return &rule.UnreachableError{Wanted: p.Maps, Nearest: groups, Noun: noun, Why: fmt.Sprintf("The input has %s, and each goes whole to one task. %s",
 		render.Count(groups, word), strings.TrimSuffix(p.Footers.Format.HowToShare(), "."))}
 }

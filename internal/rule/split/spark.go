@@ -21,8 +21,9 @@ func (p *planner) sparkContext(format string) error {
 			"For Spark's other readers, give --input-format binary-files or whole-text-files")
 	}
 	if p.Maps > 0 {
-		return errors.New("with --engine spark, give the number as --option minPartitions=N; " +
-			"--maps is for the other engines")
+		return errors.New("sc.textFile and its kin take the number in code, as minPartitions: try one with " +
+			"--option minPartitions=N. sc.textFile never puts two files in one task. spark.read.text does, " +
+			"and --engine spark-sql finds its settings")
 	}
 	if err := p.startSpark(reader.Keys...); err != nil {
 		return err
@@ -127,6 +128,7 @@ func (p *planner) sparkSQL() error {
 		p.Advice, set = &found, found.Values()
 		p.warnOfReplacedSettings()
 	}
+	p.Scan = &scan
 	p.Splits, p.Rule, err = scan.Partitions(set)
 	p.Title = "Spark SQL would make " + render.Count(p.Splits.Len(), "partition")
 	if !scan.Whole || kind != "" {

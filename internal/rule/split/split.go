@@ -58,6 +58,7 @@ type Result struct {
 	Assumed, Warnings []string
 
 	Config  *conf.Conf
+	Scan    *sparkrule.Scan  // for Spark SQL
 	Footers *records.Footers // if the files are of Parquet or ORC, and could be read
 }
 

@@ -19,7 +19,8 @@ type Application struct {
 	Attempt        int // of the application on YARN, or 0
 	Version, Scala string
 	StartMS, EndMS int64
-	Failure        string     // of the first job that failed by itself, or of the driver
+	Failure        string     // of the first job that failed by itself and was not outlived, or of the driver
+	Outlived       string     // the first failure after which the driver began more work, which succeeded
 	Stopped        bool       // while a job was running
 	Settings       *conf.Conf // Hadoop's, with Spark's on top
 	Cores          []Cores    // each time that the executors changed
@@ -32,6 +33,9 @@ type Application struct {
 	running    map[int]*run.Attempt
 	texts      map[string]string // hosts and errors repeat, and are kept once
 	scans      map[int64]*Scan   // by the accumulator of their rows
+
+	failedStages []*Stage // that are not outlived yet
+	wentOn       bool     // a stage has been submitted since Failure
 
 	kept, attempts, unplaced int
 }
@@ -52,6 +56,7 @@ type Stage struct {
 	Execution          *Execution // nil outside Spark SQL
 	SubmitMS, FinishMS int64
 	Failure            string
+	Outlived           bool              // it failed, and later work succeeded
 	Tasks              map[int]*run.Task // by partition
 	Ran                []*run.Task       // the same, in order
 	Launched           map[int]Launch    // by TID
@@ -165,10 +170,16 @@ func (a *Application) executorChanged(e *event) error {
 
 // jobEnd passes over a job that was cancelled, as adaptive plans do with those that they no longer need.
 func (a *Application) jobEnd(e *event) error {
-	if message := e.Outcome.Exception.Message; !cancelled().MatchString(message) {
-		a.Failure = cmp.Or(a.Failure, message)
-	} else if strings.Contains(message, "SparkContext was shut down") {
-		a.Stopped = true
+	switch message := e.Outcome.Exception.Message; {
+	case cancelled().MatchString(message):
+		a.Stopped = a.Stopped || strings.Contains(message, "SparkContext was shut down")
+	case e.Outcome.Result != "JobSucceeded":
+		a.Failure, a.wentOn = cmp.Or(a.Failure, message), false
+	case a.wentOn:
+		for _, s := range a.failedStages {
+			s.Outlived = s.State() == run.Failed
+		}
+		a.Outlived, a.Failure, a.failedStages, a.wentOn = cmp.Or(a.Outlived, a.Failure), "", nil, false
 	}
 	return nil
 }
@@ -203,6 +214,7 @@ func (a *Application) stageSeen(e *event) error {
 		return nil // an earlier attempt ends late
 	}
 	if s.RDDs == nil {
+		a.wentOn = a.Failure != ""
 		s.Name, s.Parents, s.SubmitMS = a.intern(info.Name), info.Parents, info.SubmitMS
 		for _, r := range info.RDDs {
 			s.RDDs = append(s.RDDs, RDD{r.ID, r.Partitions, a.intern(r.Name), a.intern(r.scope()), r.Parents, r.Level.Disk || r.Level.Memory})
@@ -211,7 +223,8 @@ func (a *Application) stageSeen(e *event) error {
 	}
 	s.attempt, s.count, s.FinishMS, s.Failure = info.Attempt, info.NumTasks, info.FinishMS, ""
 	if info.Failure != nil {
-		s.Failure = a.intern(*info.Failure)
+		s.Failure, a.failedStages = a.intern(*info.Failure), append(a.failedStages, s)
+		a.kept += 8
 	}
 	for _, metric := range info.Metrics {
 		if _, seen := s.Metrics[metric.ID]; !seen && a.metrics[metric.ID] != nil {
