@@ -22,7 +22,7 @@ func settingFlags() []cli.Flag {
 		&cli.StringFlag{Name: "min-size", Usage: "the minimum split `SIZE`"},
 		boolFlag("recursive", "read directories below each PATH too"),
 		listFlag("option", "give Spark's reader an option such as multiLine, as `KEY=VALUE`"),
-		&cli.StringFlag{Name: "engine", Value: split.MapReduce, Usage: "`ENGINE`: " + strings.Join(engines, ", ")},
+		&cli.StringFlag{Name: "engine", Value: split.DefaultEngine, Usage: "`ENGINE`: " + strings.Join(split.Engines, ", ")},
 	}
 }
 

@@ -18,8 +18,6 @@ import (
 	"splittool/internal/run"
 )
 
-var engines = []string{split.MapReduce, split.Streaming, split.Spark, split.SparkSQL}
-
 func splitCommand() command {
 	return command{
 		name:     "split",
@@ -100,8 +98,8 @@ func (c *call) splitRequest() (split.Request, error) {
 	} else if !c.IsSet("like") {
 		return req, c.usage("split takes a PATH, or a job after --like")
 	}
-	if !slices.Contains(engines, req.Engine) {
-		return req, c.usage("--engine: expected one of %s, found %q", strings.Join(engines, ", "), req.Engine)
+	if !slices.Contains(split.Engines, req.Engine) {
+		return req, c.usage("--engine: expected one of %s, found %q", strings.Join(split.Engines, ", "), req.Engine)
 	}
 	req.Options = c.StringSlice("option")
 	for _, option := range req.Options {
@@ -126,7 +124,7 @@ func (c *call) showSplits(result *split.Result, writtenTo string) (err error) {
 		err = c.out.JSON(result.Advice)
 	case writtenTo == "" || c.format != "table":
 		opts := c.out.DumpOptions()
-		opts.Title, opts.Partitions = result.Title, result.OfSpark
+		opts.Title, opts.Partitions = result.Title, result.ArePartitions
 		if result.Footers != nil {
 			opts.Records = func(s *format.Split) int64 { return result.Footers.Rows(s.Inputs...) }
 		}

@@ -82,6 +82,6 @@ func (c *call) hintData(err error) error {
 	if in, openErr := c.load.OpenOrData(c.Args().Slice()); in != nil || openErr != nil {
 		return err
 	}
-	err = fmt.Errorf("%w. If it is data, name the engine that would read it: %s", err, strings.Join(engines, ", "))
-	return run.Hint(err, c.again("--engine", split.SparkSQL))
+	err = fmt.Errorf("%w. If it is data, name the engine that would read it: %s", err, strings.Join(split.Engines, ", "))
+	return run.Hint(err, c.again("--engine", split.SuggestedEngine))
 }

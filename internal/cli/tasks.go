@@ -32,7 +32,7 @@ func (c *call) namesJob() bool {
 
 // givenStage returns the stage of --stage, or nil.
 func (c *call) givenStage(r *run.Run) (*run.Stage, error) {
-	// Spark prints a stage with its attempt, as 2.0.
+	// A log gives a stage with its attempt, as 2.0.
 	id, _, _ := strings.Cut(strings.TrimSpace(strings.TrimPrefix(strings.ToLower(c.String("stage")), "stage")), ".")
 	if s := r.Stage(id); s != nil || !c.IsSet("stage") {
 		return s, nil
@@ -87,8 +87,12 @@ func readsInput(s *run.Stage) error {
 
 // selected returns the tasks that were chosen, of any stage.
 func (c *call) selected(r *run.Run) (chosen run.Selection, err error) {
+	lacksStage := func(spec string) bool {
+		_, t, err := r.FindTask(spec)
+		return t == nil && err == nil
+	}
 	var usual *run.Stage
-	if slices.ContainsFunc(c.tasks(), func(spec string) bool { return !run.NamesStage(spec) }) {
+	if slices.ContainsFunc(c.tasks(), lacksStage) {
 		if usual, err = c.stage(r, false); err != nil {
 			return nil, err
 		}

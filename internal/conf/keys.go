@@ -35,8 +35,6 @@ const (
 	KeyDefaultFS    = "fs.defaultFS"
 	KeyFramework    = "mapreduce.framework.name"
 
-	// KeyDistCpListing is set in a job of DistCp.
-
 	// KeyReplayDir is set in a job that took its splits from saved files.
 	KeyReplayDir = "splittool.replay.dir"
 
@@ -45,6 +43,15 @@ const (
 	// KeyOldInputFiles is Hadoop 1's count of input files, which Hadoop 3 ignores.
 	KeyOldInputFiles = "mapreduce.input.num.files"
 )
+
+// SplitKeys are the properties that shape splits.
+var SplitKeys = []string{
+	KeyNewAPI, KeyNewFormat, KeyOldFormat, KeyInputDir, KeyRecursive,
+	KeyMinSize, KeyMaxSize, KeyMinPerNode, KeyMinPerRack,
+	KeyLinesPerMap, KeyBlockSize, KeyMetaLimit, KeyMaxLocations,
+	KeyPathFilter, "hive.input.format", "hive.exec.orc.split.strategy",
+	"pig.splitCombination", "pig.maxCombinedSplitSize", "tez.grouping.min-size", "tez.grouping.max-size",
+}
 
 // currentKey gives the present name of each deprecated key that Hadoop 3 still honours.
 var currentKey = map[string]string{

@@ -77,11 +77,8 @@ func (d *Diagnosis) withKnown(f *run.Finding, text string) failure.Known {
 	known := failure.Of(text)
 	f.Kind, f.Error, f.Fix = known.Kind, failure.Root(text), known.Fix
 	f.Message = strings.TrimSpace(f.Message + " " + known.Cause)
-	for _, key := range known.Keys {
-		// A key of one engine starts with its name. Those of the readers and of YARN hold for any.
-		if strings.HasPrefix(key, d.Engine) || strings.HasPrefix(key, "yarn.") || strings.Contains(key, ".input.") {
-			f.Settings = append(f.Settings, run.SettingsOf(d.Settings, key)...)
-		}
+	for _, key := range known.KeysOf(d.Engine) {
+		f.Settings = append(f.Settings, run.SettingsOf(d.Settings, key)...)
 	}
 	return known
 }

@@ -48,7 +48,7 @@ func Measure(stage *run.Stage, how run.How) (*Stats, error) {
 		return nil, err
 	}
 	st.Damaged = err != nil
-	if stage.Prefix == "" && len(st.Hosts) == 0 { // Spark keeps no hosts, so having none shows nothing
+	if stage.OmitsHosts && len(st.Hosts) == 0 {
 		st.NoHost = nil
 	}
 	for i, large := range st.Largest {

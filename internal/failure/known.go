@@ -2,6 +2,7 @@ package failure
 
 import (
 	"regexp"
+	"strings"
 
 	"splittool/internal/textfile"
 )
@@ -14,6 +15,17 @@ type Known struct {
 	InInput    bool     // some record or file may be at fault, so blame is worth running
 
 	inRoot, anywhere func() *regexp.Regexp // the error must match those that are set
+}
+
+// KeysOf returns the settings that govern the error under an engine.
+func (k Known) KeysOf(engine string) (keys []string) {
+	for _, key := range k.Keys {
+		// A key of one engine starts with its name. Those of the readers and of YARN hold for any.
+		if strings.HasPrefix(key, engine) || strings.HasPrefix(key, "yarn.") || strings.Contains(key, ".input.") {
+			keys = append(keys, key)
+		}
+	}
+	return keys
 }
 
 var like = textfile.Pattern

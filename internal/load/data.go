@@ -3,13 +3,11 @@ package load
 import (
 	"slices"
 	"strings"
-	"time"
 
 	"splittool/format"
 	"splittool/internal/conf"
 	"splittool/internal/hadoop"
 	"splittool/internal/mapreduce"
-	"splittool/internal/records"
 	"splittool/internal/rule"
 	"splittool/internal/rule/split"
 	"splittool/internal/run"
@@ -65,7 +63,7 @@ func (l *Loader) Whole(paths []string) (*run.Run, error) {
 			inputs = append(inputs, run.Input{Ranges: []format.Range{{Path: file.Path, Length: file.Size}}, Size: file.Size})
 		}
 	}
-	return l.withFiles(mapreduce.OfSplits(strings.Join(paths, " "), inputs, nil, l.Engine)), nil
+	return l.complete(mapreduce.OfSplits(strings.Join(paths, " "), inputs, nil, l.Engine)), nil
 }
 
 // Predicted returns the run that would have the splits of a result.
@@ -76,29 +74,15 @@ func (l *Loader) Predicted(given string, result *split.Result) *run.Run {
 		inputs[i] = run.Input{Ranges: s.Inputs, Hosts: s.Hosts, Size: s.Length()}
 	}
 	var r *run.Run
-	if result.OfSpark {
+	if result.ArePartitions {
 		r = spark.OfPartitions(given, inputs, result.Rule, result.Scan, l.Engine)
 	} else {
 		r = mapreduce.OfSplits(given, inputs, result.Config, l.Engine)
 	}
-	stage := l.withFiles(r).InputStage()
+	stage := l.complete(r).InputStage()
 	stage.Footers, stage.IsPredicted = result.Footers, true
 	for _, warning := range result.Warnings {
 		r.Warn("%s", warning)
-	}
-	return r
-}
-
-// withFiles lets a run's stages open their input.
-func (l *Loader) withFiles(r *run.Run) *run.Run {
-	files := records.Files{From: l.Engine.From, Progress: l.Progress}
-	if r.SubmitMS > 0 {
-		files.Submitted = time.UnixMilli(r.SubmitMS)
-	}
-	for _, s := range r.Stages {
-		if s.Splits != nil {
-			s.Files = files
-		}
 	}
 	return r
 }

@@ -14,8 +14,10 @@ import (
 
 	"splittool/internal/load/lookup"
 	"splittool/internal/mapreduce/staging"
+	"splittool/internal/records"
 	"splittool/internal/run"
 	"splittool/internal/shell"
+	"splittool/internal/spark"
 	"splittool/internal/store"
 	"splittool/internal/textfile"
 	"splittool/internal/yarn"
@@ -181,7 +183,23 @@ func (in *Input) Run(need run.Need) (r *run.Run, err error) {
 	if r.Started && r.State == "" && !r.OnlyLogs && (in.id.Cluster != "" || in.application != "") {
 		r.NowMS = time.Now().UnixMilli()
 	}
-	return in.withFiles(r), nil
+	return in.complete(r), nil
+}
+
+// complete lets a run's stages open their input, and lets it read pasted words for a task.
+// Any run reads Spark's, so that it can say that it has no such task.
+func (l *Loader) complete(r *run.Run) *run.Run {
+	files := records.Files{From: l.Engine.From, Progress: l.Progress}
+	if r.SubmitMS > 0 {
+		files.Submitted = time.UnixMilli(r.SubmitMS)
+	}
+	for _, s := range r.Stages {
+		if s.Splits != nil {
+			s.Files = files
+		}
+	}
+	r.FindTask = func(words string) (*run.Stage, *run.Task, error) { return spark.FindTask(r, words) }
+	return r
 }
 
 // Name returns the operand, fit for a message.

@@ -37,7 +37,7 @@ func (l *Loader) Ranges(operands []string) (*run.Run, error) {
 		}
 		l.Engine.From.Allow(ranges[i].Path)
 	}
-	return l.withFiles(mapreduce.OfSplits(line, []run.Input{{Ranges: ranges}}, nil, l.Engine)), err
+	return l.complete(mapreduce.OfSplits(line, []run.Input{{Ranges: ranges}}, nil, l.Engine)), err
 }
 
 // rangesIn takes each operand by itself, or all as one line that was pasted without quotes.

@@ -1,17 +1,14 @@
 package run
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
 
 	"splittool/format"
 	"splittool/internal/render"
-	"splittool/internal/textfile"
 	"splittool/internal/yarn"
 )
 
@@ -29,7 +26,7 @@ func (r *Run) InputStage() *Stage {
 	return nil
 }
 
-// HasNumberedStages reports whether the run may have any number of stages, as in Spark. A task's name then needs its stage.
+// HasNumberedStages reports whether the run may have any number of stages. A task's name then needs its stage.
 func (r *Run) HasNumberedStages() bool { return len(r.Stages) == 0 || r.Stages[0].Prefix == "" }
 
 // Stage returns the stage of an id, or nil.
@@ -45,7 +42,7 @@ func (r *Run) Stage(id string) *Stage {
 func (r *Run) Select(usual *Stage, specs []string) (Selection, error) {
 	var sel Selection
 	for _, spec := range specs {
-		if stage, t, err := r.pastedTask(spec); err != nil {
+		if stage, t, err := r.FindTask(spec); err != nil {
 			return nil, err
 		} else if t != nil {
 			sel = sel.with(stage, yarn.Tasks{{t.Index, t.Index}})
@@ -71,48 +68,6 @@ func (sel Selection) with(stage *Stage, tasks yarn.Tasks) Selection {
 	}
 	sel[stage] = append(sel[stage], tasks...)
 	return sel
-}
-
-var sparkTask = textfile.Pattern(`(?i)(?:task\s+(\d{1,9})(?:\.\d+)?\s+in\s+stage\s+(\d+)(?:\.(\d+))?)?[\s(]*(?:\bTID\s*(\d+))?`)
-
-// NamesStage reports whether a value of --task is in Spark's words, which tell the stage.
-func NamesStage(spec string) bool { return pasted(spec) != nil }
-
-// pasted returns the index, stage, attempt of the stage and TID in Spark's words for a task, or nil.
-// A job's error names the task twice, and only the second time with its TID.
-func pasted(spec string) (first []string) {
-	for _, m := range sparkTask().FindAllStringSubmatch(spec, -1) {
-		if m[4] != "" {
-			return m[1:]
-		} else if m[1] != "" && first == nil {
-			first = m[1:]
-		}
-	}
-	return first
-}
-
-// pastedTask finds a task by Spark's words. Their number is an index within one attempt of a stage,
-// so it is the partition only if that ran them all. The TID is sure.
-func (r *Run) pastedTask(spec string) (*Stage, *Task, error) {
-	m := pasted(spec)
-	if m == nil {
-		return nil, nil, nil
-	}
-	index, stage, attempt, tid := m[0], m[1], m[2], m[3]
-	for _, s := range r.Stages {
-		if stage != "" && s.ID != stage {
-			continue
-		}
-		if tid == "" && (strings.Trim(attempt, "0") != "" || s.Renumbered || s.State == Succeeded && len(s.Ran) < s.Count) {
-			return nil, nil, fmt.Errorf("stage %s ran only some of its partitions then, so give the TID too", stage)
-		}
-		for _, t := range s.Ran {
-			if tid == "" && strconv.Itoa(t.Index) == index || slices.ContainsFunc(t.Attempts, func(a *Attempt) bool { return a.ID == tid }) {
-				return s, t, nil
-			}
-		}
-	}
-	return nil, nil, fmt.Errorf("%s has no %s", cmp.Or(r.ID, r.Given), strings.TrimSpace(spec))
 }
 
 // A SpellingError says that a value of --task is none.

@@ -30,6 +30,9 @@ type Run struct {
 	Damage  error    // in those files; the run has what came before it
 	Words   Words    // give the same run to another command
 
+	// FindTask returns the task that words from a log name together with its stage. For other words it returns only nil.
+	FindTask func(words string) (*Stage, *Task, error)
+
 	Knowledge
 }
 
@@ -43,14 +46,15 @@ type Stage struct {
 	Ran      []*Task // those that a history or a log tells of, by index
 	Settings *conf.Conf
 
-	State, Error     string // where the engine tells them of a stage
+	State            string // where the engine tells it of a stage
 	Outlived         bool   // it failed, but the run went on, and later work succeeded
 	CountsEachRecord bool   // an attempt's count is of the records that its code has been handed, with none read ahead
 	SharesProcess    bool   // its tasks run one after another in the master, so starting one costs nothing
+	OmitsHosts       bool   // its engine does not save where input lies, so having no host shows nothing
 
 	*Splits // nil if its tasks read only a shuffle
 
-	// Renumbered says that it ran only some partitions, so that the numbers in Spark's words are not those of its tasks.
+	// Renumbered says that it ran only some partitions, so that the numbers in its logs are not those of its tasks.
 	Renumbered bool
 }
 

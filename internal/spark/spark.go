@@ -106,12 +106,12 @@ func readLogs(r *run.Run, app *eventlog.Application, places []store.Place) *task
 }
 
 func newStage(id int) *run.Stage {
-	return &run.Stage{ID: strconv.Itoa(id), Noun: "task", Count: run.Unknown}
+	return &run.Stage{ID: strconv.Itoa(id), Noun: "task", Count: run.Unknown, OmitsHosts: true}
 }
 
 func stageOf(r *run.Run, from *eventlog.Stage, finder *inputs.Finder, opts run.Options) *run.Stage {
 	s := newStage(from.ID)
-	s.Name, s.Settings, s.Error = from.Name, r.Settings, from.Failure
+	s.Name, s.Settings = from.Name, r.Settings
 	if from.Execution != nil && strings.HasPrefix(s.Name, "$anonfun$") { // a thread of Spark's own submitted it
 		s.Name = cmp.Or(from.Execution.Name, s.Name)
 	}

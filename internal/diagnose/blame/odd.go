@@ -161,7 +161,7 @@ func (s *shapes) countMembers(rec *records.Record) {
 			s.broken.see(s.part, rec) // something follows the object
 		}
 	}
-	// Lines that are not standard JSON, but that Spark reads, are rightly rare.
+	// Lines that are not standard JSON, but that readers accept, are rightly rare.
 	if err != nil && !bytes.Contains(rec.Value, []byte("NaN")) && !bytes.Contains(rec.Value, []byte("Infinity")) {
 		s.broken.see(s.part, rec)
 	}

@@ -15,7 +15,7 @@ var quote = textfile.Pattern(`"([^"]{1,200})"|(?:^|[^\w])b?'([^']{1,200})'`)
 // Jackson quotes the record that it could not parse, and leaves the quotes within it as they are.
 var jsonSource = textfile.Pattern(`\[Source: \([^)]*\)"(.+?)"(?:\[truncated \d+ \w+\])?; line: `)
 
-// Spark's errors quote the types of a cast too.
+// The error of a failed cast quotes its types too.
 var typeName = textfile.Pattern(`^(?:STRING|INT|BIGINT|SMALLINT|TINYINT|DOUBLE|FLOAT|BOOLEAN|DATE|TIMESTAMP\w*|DECIMAL\(.*\))$`)
 
 var emptyValue = textfile.Pattern(`(?:: |value )(?:""|b?'(?:\\n)?')(?:\s|$)|: empty String$`)

@@ -1,5 +1,5 @@
 // Package diff compares two jobs by what their splits read. The order of the splits means nothing,
-// because Hadoop sorts them by size.
+// because a client sorts them by size.
 package diff
 
 import (
@@ -110,15 +110,7 @@ func (c *Comparison) Diff() *Diff {
 	return d
 }
 
-// splitSettings are the properties that shape splits. Most others differ between any two runs.
-var splitSettings = []string{
-	conf.KeyNewAPI, conf.KeyNewFormat, conf.KeyOldFormat, conf.KeyInputDir, conf.KeyRecursive,
-	conf.KeyMinSize, conf.KeyMaxSize, conf.KeyMinSize + ".per.node", conf.KeyMinSize + ".per.rack",
-	conf.KeyLinesPerMap, conf.KeyBlockSize, conf.KeyMetaLimit, conf.KeyMaxLocations,
-	"mapreduce.input.pathFilter.class", "hive.input.format", "hive.exec.orc.split.strategy",
-	"pig.splitCombination", "pig.maxCombinedSplitSize", "tez.grouping.min-size", "tez.grouping.max-size",
-}
-
+// compareSettings looks only at those that shape splits. Most others differ between any two runs.
 func (c *Comparison) compareSettings() (changes []SettingChange) {
 	shown := func(value string) *string {
 		if value == "" {
@@ -126,7 +118,7 @@ func (c *Comparison) compareSettings() (changes []SettingChange) {
 		}
 		return new(c.opts.Screen.Text(value))
 	}
-	for _, key := range splitSettings {
+	for _, key := range conf.SplitKeys {
 		if a, b := c.A.Conf.Get(key), c.B.Conf.Get(key); a != b {
 			changes = append(changes, SettingChange{key, shown(a), shown(b)})
 		}

@@ -108,7 +108,7 @@ func (p *planner) tooFewGroups(files rule.Files, path, kind string) error {
 		return nil
 	}
 	word, noun := p.Footers.Format.Group(), "map"
-	if p.OfSpark {
+	if p.ArePartitions {
 		noun = "task"
 	}
 	return &rule.UnreachableError{Wanted: p.Maps, Nearest: groups, Noun: noun, Why: fmt.Sprintf("The input has %s, and each goes whole to one task. %s",

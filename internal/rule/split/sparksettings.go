@@ -13,7 +13,7 @@ import (
 // startSpark copies each spark.hadoop.X to X, as Spark does. Unless it starts from a run, it takes from
 // spark-defaults.conf the parallelism, and the properties that start with one of prefixes.
 func (p *planner) startSpark(prefixes ...string) error {
-	p.Settings, p.OfSpark = p.Settings.Clone(), true
+	p.Settings, p.ArePartitions = p.Settings.Clone(), true
 	for _, config := range []*conf.Conf{p.Config, p.Settings} {
 		for _, key := range config.Keys() {
 			if name, ok := strings.CutPrefix(key, "spark.hadoop."); ok {

@@ -25,6 +25,12 @@ const (
 	SparkSQL  = "spark-sql"
 )
 
+// The engine that is taken if the user names none, and the one that a hint offers for data.
+const DefaultEngine, SuggestedEngine = MapReduce, SparkSQL
+
+// Engines lists the values of --engine.
+var Engines = []string{MapReduce, Streaming, Spark, SparkSQL}
+
 // A Request says what to split, and how.
 type Request struct {
 	Paths []string // as the user gave them
@@ -48,13 +54,13 @@ type Like struct {
 
 // A Result is the splits, and how they came about.
 type Result struct {
-	Splits  rule.SplitList
-	Class   string // of the splits, or "" if they are not of one of Hadoop's classes
-	OfSpark bool   // they are partitions
-	Title   string
-	Rule    string
-	Advice  *rule.Advice // with Request.Maps
+	Splits rule.SplitList
+	Class  string // of the splits, or "" if they are not of one of Hadoop's classes
+	Title  string
+	Rule   string
+	Advice *rule.Advice // with Request.Maps
 
+	ArePartitions     bool // of Spark
 	Assumed, Warnings []string
 
 	Config  *conf.Conf
