@@ -4,18 +4,27 @@ package parallel
 import (
 	"iter"
 	"slices"
+	"sync"
 )
 
 // InOrder calls work on up to workers items at a time, and use on the results in the items' order.
 // It stops at the first error, without waiting for the work that is under way.
 func InOrder[T, R any](items []T, workers int, work func(T) (R, error), use func(int, R) error) error {
 	// Work may run this far ahead, so that one large job does not idle the others.
-	return Stream(slices.Values(items), min(workers, len(items)), 16*workers, work, use)
+	return stream(slices.Values(items), min(workers, len(items)), 16*workers, work, use, new(sync.WaitGroup))
 }
 
 // Stream is [InOrder] for items that are made as they are needed. It holds no more than ahead of them.
-// Only work runs on other goroutines, so items and use may share state.
+// Only work runs on other goroutines, so items and use may share state. No work is under way when it returns.
 func Stream[T, R any](items iter.Seq[T], workers, ahead int, work func(T) (R, error), use func(int, R) error) error {
+	var running sync.WaitGroup
+	defer running.Wait()
+	return stream(items, workers, ahead, work, use, &running)
+}
+
+func stream[T, R any](
+	items iter.Seq[T], workers, ahead int, work func(T) (R, error), use func(int, R) error, running *sync.WaitGroup,
+) error {
 	type job struct {
 		item  T
 		value R
@@ -25,7 +34,7 @@ func Stream[T, R any](items iter.Seq[T], workers, ahead int, work func(T) (R, er
 	defer close(todo)
 	defer close(stop)
 	for range workers {
-		go func() {
+		running.Go(func() {
 			for j := range todo {
 				select {
 				case <-stop:
@@ -36,7 +45,7 @@ func Stream[T, R any](items iter.Seq[T], workers, ahead int, work func(T) (R, er
 				j.value, err = work(j.item)
 				j.done <- err
 			}
-		}()
+		})
 	}
 	var waiting []*job
 	used := 0

@@ -2,6 +2,7 @@ package parallel
 
 import (
 	"errors"
+	"runtime"
 	"slices"
 	"sync/atomic"
 	"testing"
@@ -58,5 +59,29 @@ func TestStreamHoldsFewItemsAndStopsAtAnError(t *testing.T) {
 	})
 	if !errors.Is(err, errors.ErrUnsupported) || used != bad {
 		t.Errorf("used %d, then %v", used, err)
+	}
+}
+
+func TestStreamWaitsForWorkAfterAnError(t *testing.T) {
+	begun, failed := make(chan struct{}), make(chan struct{})
+	var finished atomic.Bool
+	err := Stream(slices.Values([]int{0, 1}), 2, 4, func(n int) (int, error) {
+		if n == 0 {
+			<-begun
+			return n, nil
+		}
+		close(begun)
+		<-failed
+		for range 1000 {
+			runtime.Gosched()
+		}
+		finished.Store(true)
+		return n, nil
+	}, func(int, int) error {
+		close(failed)
+		return errors.ErrUnsupported
+	})
+	if !errors.Is(err, errors.ErrUnsupported) || !finished.Load() {
+		t.Errorf("got %v; the second item was finished: %v", err, finished.Load())
 	}
 }
