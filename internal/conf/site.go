@@ -21,7 +21,7 @@ func Site() (*Conf, error) {
 		bad, _ := errors.AsType[*Error](err)
 		switch {
 		case err == nil, bad != nil && bad.Fault == Unsupported:
-			site.Merge(file)
+			site.merge(file)
 		case errors.Is(err, fs.ErrNotExist), optional && errors.Is(err, fs.ErrPermission):
 		default:
 			// Not wrapped: this is no fault of the input, as a bad job.xml would be.
@@ -32,8 +32,8 @@ func Site() (*Conf, error) {
 	return site, nil
 }
 
-// Merge adds the properties of a later file.
-func (c *Conf) Merge(later *Conf) {
+// merge adds the properties of a later file.
+func (c *Conf) merge(later *Conf) {
 	for _, key := range later.Keys() {
 		c.add(later.properties[key])
 	}

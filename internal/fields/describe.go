@@ -12,7 +12,7 @@ import (
 func Describe(s *format.Split, screen secret.Screen) []string {
 	var parts []string
 	if !s.Raw {
-		eachField(Summary(s, screen), func(f *format.Field) { parts = append(parts, fieldText(f)) })
+		eachField(summary(s, screen), func(f *format.Field) { parts = append(parts, fieldText(f)) })
 		return parts
 	}
 	parts = append(parts, "("+render.Count(len(s.Body), "raw byte")+")")

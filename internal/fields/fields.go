@@ -16,8 +16,8 @@ func All(s *format.Split, screen secret.Screen) []format.Field {
 	return view{split: s, screen: screen}.body(s.Class, s.Details())
 }
 
-// Summary is [All] with only those that say what the task reads.
-func Summary(s *format.Split, screen secret.Screen) []format.Field {
+// summary is [All] with only those that say what the task reads.
+func summary(s *format.Split, screen secret.Screen) []format.Field {
 	return view{split: s, screen: screen, brief: true}.body(s.Class, s.Details())
 }
 

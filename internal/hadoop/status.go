@@ -15,8 +15,6 @@ type FileStatus struct {
 	BlockSize int64
 	Modified  time.Time
 	Blocks    []Block // nil: one block on no host
-
-	ErasureCoded bool
 }
 
 // A Block is a stretch of a file with the hosts that hold it.

@@ -33,8 +33,8 @@ func (c *Cursor) Int(size int64) int64 {
 	return int64(binary.BigEndian.Uint64(word[:])) >> (64 - 8*size)
 }
 
-// VLong returns a number in the encoding of WritableUtils.writeVLong.
-func (c *Cursor) VLong() int64 {
+// vlong returns a number in the encoding of WritableUtils.writeVLong.
+func (c *Cursor) vlong() int64 {
 	v, size := parseVLong(c.Rest)
 	if c.Failed || size == 0 {
 		c.Failed = true
@@ -45,7 +45,7 @@ func (c *Cursor) VLong() int64 {
 }
 
 // Text returns the bytes of a Text.
-func (c *Cursor) Text() []byte { return c.Bytes(c.VLong()) }
+func (c *Cursor) Text() []byte { return c.Bytes(c.vlong()) }
 
 const maxVLong = 9
 

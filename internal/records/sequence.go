@@ -223,9 +223,9 @@ func (seq *Sequence) eachInBlocks(emit func(*Record) error) error {
 		keyLengths, keys := Cursor{Rest: parts[0]}, Cursor{Rest: parts[1]}
 		valueLengths, values := Cursor{Rest: parts[2]}, Cursor{Rest: parts[3]}
 		for range count {
-			rec.Key = keys.Bytes(keyLengths.VLong())
+			rec.Key = keys.Bytes(keyLengths.vlong())
 			if !beyond || seq.oldAPI {
-				rec.Value = values.Bytes(valueLengths.VLong())
+				rec.Value = values.Bytes(valueLengths.vlong())
 			}
 			if keyLengths.Failed || keys.Failed || valueLengths.Failed || values.Failed {
 				return in.errorAt(rec.Offset, "a block claims %d records, but holds fewer", count)

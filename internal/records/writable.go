@@ -34,7 +34,7 @@ func appendWritable(dst []byte, class string, c *Cursor, rawBytes bool) []byte {
 	case "LongWritable", "long":
 		return strconv.AppendInt(dst, c.Int(8), 10)
 	case "VIntWritable", "VLongWritable":
-		return strconv.AppendInt(dst, c.VLong(), 10)
+		return strconv.AppendInt(dst, c.vlong(), 10)
 	case "FloatWritable":
 		return appendJavaFloat(dst, float64(math.Float32frombits(uint32(c.Int(4)))), 32)
 	case "DoubleWritable":

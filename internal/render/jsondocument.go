@@ -60,3 +60,11 @@ func (list JSONList[T]) MarshalJSONTo(enc *jsontext.Encoder) error {
 
 // A listError marks a list's own error, so that WriteJSON can drop the words that the library adds.
 type listError struct{ error }
+
+// NullIf returns a value for JSON, which is null if it equals none.
+func NullIf[T comparable](value, none T) *T {
+	if value == none {
+		return nil
+	}
+	return &value
+}

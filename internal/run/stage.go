@@ -66,7 +66,9 @@ func (s *Stage) Tasks() iter.Seq2[*Task, error] {
 		var t Task
 		_, err := s.Read(How{Again: true}, func(src format.Source) error {
 			return format.Each(src, func(split *format.Split) error {
-				if t = (Task{Index: split.Index, Input: s.InputOf(split)}); !yield(&t, nil) {
+				t = Task{Index: split.Index, Input: Input{Ranges: split.Inputs, Split: split, Hosts: split.Locations, Evidence: FromStaging}}
+				s.Measure(&t.Input)
+				if !yield(&t, nil) {
 					return errStop
 				}
 				return nil
@@ -79,13 +81,6 @@ func (s *Stage) Tasks() iter.Seq2[*Task, error] {
 }
 
 var errStop = errors.New("no more tasks are wanted")
-
-// InputOf returns what a split of the split files reads. It shares the split's memory.
-func (s *Stage) InputOf(split *format.Split) Input {
-	in := Input{Ranges: split.Inputs, Split: split, Hosts: split.Locations, Evidence: FromStaging}
-	s.Measure(&in)
-	return in
-}
 
 // Measure sets an input's size from its ranges, or from the files that they list.
 func (s *Stage) Measure(in *Input) {

@@ -63,25 +63,17 @@ type attemptJSON struct {
 	Counters    countersJSON `json:"counters"`
 }
 
-// unless returns a value, or nil if it is none.
-func unless[T comparable](value, none T) *T {
-	if value == none {
-		return nil
-	}
-	return &value
-}
-
 // HistoryJSON writes the run, its causes and its tasks as one document.
 func (v View) HistoryJSON(d *diagnose.Diagnosis, chosen run.Selection) error {
 	job := jobJSON{
-		Engine: d.Engine, ID: d.ID, Name: d.Name, User: d.User, State: unless(d.State, ""), Queue: d.Queue,
-		SubmitMS: unless(d.SubmitMS, 0), FinishMS: unless(d.FinishMS, 0),
-		Masters: len(d.MasterStarts), Diagnostics: unless(d.Error, ""),
+		Engine: d.Engine, ID: d.ID, Name: d.Name, User: d.User, State: render.NullIf(d.State, ""), Queue: d.Queue,
+		SubmitMS: render.NullIf(d.SubmitMS, 0), FinishMS: render.NullIf(d.FinishMS, 0),
+		Masters: len(d.MasterStarts), Diagnostics: render.NullIf(d.Error, ""),
 	}
 	for _, s := range d.Stages {
 		count := map[string]**int{"map": &job.Maps, "reduce": &job.Reduces}[s.Noun]
 		if count != nil {
-			*count = unless(s.Count, run.Unknown)
+			*count = render.NullIf(s.Count, run.Unknown)
 		}
 	}
 	tasks := func(add func(taskJSON) error) error {
@@ -101,8 +93,8 @@ func (v View) HistoryJSON(d *diagnose.Diagnosis, chosen run.Selection) error {
 
 func (v View) taskJSON(t Row) taskJSON {
 	out := taskJSON{
-		Stage: t.Stage.ID, Index: t.Index, Task: t.ID, Type: t.Stage.Noun, State: unless(t.State, ""),
-		Inputs: rangesJSON(t.Input.Ranges), Source: unless(t.Input.Evidence, ""), Split: v.words(t.Input),
+		Stage: t.Stage.ID, Index: t.Index, Task: t.ID, Type: t.Stage.Noun, State: render.NullIf(t.State, ""),
+		Inputs: rangesJSON(t.Input.Ranges), Source: render.NullIf(t.Input.Evidence, ""), Split: v.words(t.Input),
 	}
 	if t.Input.Begun != nil {
 		out.Begun = rangesJSON(t.Input.Begun)
@@ -112,8 +104,8 @@ func (v View) taskJSON(t Row) taskJSON {
 	}
 	for _, a := range t.Attempts {
 		out.Attempts = append(out.Attempts, attemptJSON{
-			ID: a.ID, State: unless(a.State, ""), Host: unless(a.Host, ""), StartMS: unless(a.StartMS, 0),
-			FinishMS: unless(a.FinishMS, 0), Speculative: a.Speculative, Error: unless(a.Error, ""), Counters: countersJSON(a.Counters),
+			ID: a.ID, State: render.NullIf(a.State, ""), Host: render.NullIf(a.Host, ""), StartMS: render.NullIf(a.StartMS, 0),
+			FinishMS: render.NullIf(a.FinishMS, 0), Speculative: a.Speculative, Error: render.NullIf(a.Error, ""), Counters: countersJSON(a.Counters),
 		})
 	}
 	return out

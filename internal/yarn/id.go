@@ -50,8 +50,8 @@ func (id ID) Job() string { return fmt.Sprintf("job_%s_%04d", id.Cluster, id.Num
 // Application returns the id by which YARN knows the job.
 func (id ID) Application() string { return fmt.Sprintf("application_%s_%04d", id.Cluster, id.Number) }
 
-// ParseMapTask reads the index of a map task, from a number or from any id that names the task.
-func ParseMapTask(word string) (int, error) {
+// parseMapTask reads the index of a map task, from a number or from any id that names the task.
+func parseMapTask(word string) (int, error) {
 	word = strings.ReplaceAll(TrimPasted(word), " ", "")
 	if index, err := strconv.Atoi(word); err == nil && index >= 0 {
 		return index, nil

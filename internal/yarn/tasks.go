@@ -20,11 +20,11 @@ func (t *Tasks) Add(spec string) error {
 		} else if strings.TrimSpace(to) == "" {
 			to = strconv.Itoa(math.MaxInt32)
 		}
-		first, err := ParseMapTask(from)
+		first, err := parseMapTask(from)
 		if err != nil {
 			return err
 		}
-		last, err := ParseMapTask(to)
+		last, err := parseMapTask(to)
 		if err != nil {
 			return err
 		}

@@ -12,9 +12,9 @@ import (
 	"splittool/internal/rule"
 )
 
-// Hidden reports whether Spark SQL skips a file or directory of this name. Unlike Hadoop, it reads
+// isHidden reports whether Spark SQL skips a file or directory of this name. Unlike Hadoop, it reads
 // a name such as _day=1, and skips a file that "hdfs dfs -put" is still writing.
-func Hidden(name string) bool {
+func isHidden(name string) bool {
 	return strings.HasPrefix(name, "_") && !strings.Contains(name, "=") ||
 		strings.HasPrefix(name, ".") || strings.HasSuffix(name, "._COPYING_")
 }
@@ -26,7 +26,7 @@ func ListFiles(lister *rule.Lister, paths []string) ([]hadoop.FileStatus, error)
 	if err != nil {
 		return nil, err
 	}
-	lister.Hidden = Hidden
+	lister.Hidden = isHidden
 	files, err := lister.Below(roots, true)
 	if err != nil {
 		return nil, err
@@ -35,7 +35,7 @@ func ListFiles(lister *rule.Lister, paths []string) ([]hadoop.FileStatus, error)
 	files = slices.DeleteFunc(files, func(f hadoop.FileStatus) bool {
 		repeated := seen[f.Path]
 		seen[f.Path] = true
-		return repeated || Hidden(nameOf(f.Path))
+		return repeated || isHidden(nameOf(f.Path))
 	})
 	if lister.Config.Bool(conf.KeyRecursive) {
 		return files, nil

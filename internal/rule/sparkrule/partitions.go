@@ -134,7 +134,7 @@ type packing struct {
 func (p *packing) measure(files []hadoop.FileStatus) error {
 	for i := range files {
 		file := &files[i]
-		if file.IsDir || file.Size <= 0 || Hidden(nameOf(file.Path)) {
+		if file.IsDir || file.Size <= 0 || isHidden(nameOf(file.Path)) {
 			continue
 		}
 		if file.Size > maxSize-p.bytes {

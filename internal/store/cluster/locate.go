@@ -34,7 +34,7 @@ func (fsys *FS) ListLocated(dir string) ([]hadoop.FileStatus, error) {
 func (fsys *FS) fileStatus(name string, s *status) hadoop.FileStatus {
 	return hadoop.FileStatus{
 		Path: fsys.root + name, IsDir: s.IsDir(), Size: s.Length, BlockSize: s.blockSize, Modified: s.Modified,
-		Blocks: s.blocks, ErasureCoded: s.erasureCoded,
+		Blocks: s.blocks,
 	}
 }
 

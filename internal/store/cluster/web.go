@@ -61,7 +61,6 @@ type fileStatus struct {
 	Length           int64  `json:"length"`
 	ModificationTime int64  `json:"modificationTime"`
 	BlockSize        int64  `json:"blockSize"`
-	ErasureCoded     bool   `json:"ecBit"`
 }
 
 func (f fileStatus) status() *status {
@@ -71,7 +70,7 @@ func (f fileStatus) status() *status {
 		Info: backend.Info{
 			Base: f.PathSuffix, User: f.Owner, Length: f.Length, FileMode: mode, Modified: time.UnixMilli(f.ModificationTime),
 		},
-		blockSize: f.BlockSize, erasureCoded: f.ErasureCoded,
+		blockSize: f.BlockSize,
 	}
 }
 

@@ -43,20 +43,20 @@ type (
 
 // JSON writes the plan as one JSON document.
 func JSON(w io.Writer, p *plan.Plan, style Style) error {
-	return render.WriteJSON(w, planJSON{unless(p.Version, ""), plan.Each(p.Jobs, style.job)})
+	return render.WriteJSON(w, planJSON{render.NullIf(p.Version, ""), plan.Each(p.Jobs, style.job)})
 }
 
 func (style Style) job(j *plan.Job) jobJSON {
 	return jobJSON{
-		ID: unless(j.ID, plan.Unknown), RDD: rddID(j.Last), Order: stageIDs(j.Submitted),
+		ID: render.NullIf(j.ID, plan.Unknown), RDD: rddID(j.Last), Order: stageIDs(j.Submitted),
 		Stages: plan.Each(j.Stages, style.stage),
 	}
 }
 
 func (style Style) stage(s *plan.Stage) stageJSON {
 	v := stageJSON{
-		ID: s.ID, Kind: unless(s.Kind, ""), Shuffle: unless(s.Shuffle, plan.Unknown), RDD: rddID(s.Last()),
-		NumTasks: unless(s.NumTasks, plan.Unknown), Retries: s.Retries,
+		ID: s.ID, Kind: render.NullIf(s.Kind, ""), Shuffle: render.NullIf(s.Shuffle, plan.Unknown), RDD: rddID(s.Last()),
+		NumTasks: render.NullIf(s.NumTasks, plan.Unknown), Retries: s.Retries,
 	}
 	for _, r := range s.RDDs {
 		v.RDDs = append(v.RDDs, r.ID)
@@ -77,7 +77,7 @@ func (style Style) stage(s *plan.Stage) stageJSON {
 }
 
 func (style Style) task(t plan.Task) taskJSON {
-	v := taskJSON{Partition: unless(t.Partition, plan.Unknown), Source: unless(t.Source, "")}
+	v := taskJSON{Partition: render.NullIf(t.Partition, plan.Unknown), Source: render.NullIf(t.Source, "")}
 	if t.Source == plan.FromInput || t.Source == plan.Anywhere {
 		v.Hosts = new(t.Hosts)
 	}
@@ -85,14 +85,6 @@ func (style Style) task(t plan.Task) taskJSON {
 		v.Splits, v.RanOn = t.Splits, t.RanOn
 	}
 	return v
-}
-
-// unless returns v, or nil if v is none.
-func unless[T comparable](v, none T) *T {
-	if v == none {
-		return nil
-	}
-	return &v
 }
 
 func rddID(r *plan.RDD) *int {
