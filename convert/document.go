@@ -41,7 +41,7 @@ func readHead(doc io.ReadSeeker, fallback *format.Classes) (h head, err error) {
 		if err != nil {
 			return err
 		}
-		if err := h.set(key, &value); err != nil && (problem == nil || key == "schema_version") {
+		if err := h.set(key, value); err != nil && (problem == nil || key == "schema_version") {
 			problem = under(err, key)
 		}
 		return nil
@@ -75,8 +75,7 @@ func (p *parser) countSplits() (count int, err error) {
 	}
 	more, err := p.more()
 	for ; more; more, err = p.more() {
-		p.in.left = maxValueSize
-		if _, err := p.ReadValue(); err != nil {
+		if err := p.skip(); err != nil {
 			return 0, err
 		}
 		count++

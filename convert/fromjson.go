@@ -3,7 +3,6 @@ package convert
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -11,7 +10,6 @@ import (
 
 	"splittool/format"
 	"splittool/internal/crcfile"
-	"splittool/internal/hadoop"
 )
 
 // A Result says what FromJSON built.
@@ -37,7 +35,7 @@ func FromJSON(dir string, doc io.ReadSeeker, classes *format.Classes) (Result, e
 	if err != nil {
 		return Result{}, locate(doc, err)
 	}
-	b := builder{head: h, result: Result{Splits: h.Count, Classes: h.Classes}}
+	b := builder{head: h, result: Result{Classes: h.Classes}}
 	err = b.create(dir)
 	if err == nil {
 		err = b.writeSplits(doc)
@@ -59,11 +57,8 @@ func FromJSON(dir string, doc io.ReadSeeker, classes *format.Classes) (Result, e
 
 // finish adds the warnings to the result.
 func (b *builder) finish() Result {
-	for _, d := range b.warnings {
-		if d.count > 1 {
-			d.message += fmt.Sprintf(" (%d splits in all)", d.count)
-		}
-		b.result.Warnings = append(b.result.Warnings, d.message)
+	for _, w := range b.warnings {
+		b.result.Warnings = append(b.result.Warnings, w.String())
 	}
 	return b.result
 }
@@ -73,12 +68,7 @@ type builder struct {
 	files       []*crcfile.File
 	split, meta io.Writer
 	result      Result
-	warnings    []*warning
-}
-
-type warning struct {
-	kind, message string
-	count, latest int // splits, and the index of the last
+	warnings    warnings
 }
 
 func (b *builder) create(dir string) (err error) {
@@ -99,24 +89,31 @@ func (b *builder) create(dir string) (err error) {
 }
 
 func (b *builder) writeSplits(doc io.ReadSeeker) error {
-	p, err := newParser(doc)
-	if err != nil {
-		return err
-	}
 	w := format.NewWriter(b.split, b.meta, b.Header, format.Options{Classes: b.Classes})
-	err = p.eachKey(func(key string) error {
-		if key == "splits" {
-			return b.writeList(p, w.Write)
+	keepsEntry := func(s *format.Split) bool { return s.Entry != "" } // which holds an offset that no run knows
+	if b.readInRuns(doc, w, keepsEntry, func(string, *format.Field) error { return nil }) != nil {
+		if err := b.readPlainly(doc, w); err != nil {
+			return err
 		}
-		_, err := p.next()
-		return err
-	})
-	if err != nil {
-		return err
 	}
 	return cmp.Or(w.Close(),
 		writeTrailing(b.split, b.splitTrailing, "split_trailing"),
 		writeTrailing(b.meta, b.metaTrailing, "metainfo_trailing"))
+}
+
+// readPlainly goes through a document on one core, and finds its first fault.
+func (b *builder) readPlainly(doc io.ReadSeeker, w *format.Writer) error {
+	p, err := newParser(doc)
+	if err != nil {
+		return err
+	}
+	return p.eachKey(func(key string) error {
+		if key == "splits" {
+			return b.writeRest(p, w)
+		}
+		_, err := p.next()
+		return err
+	})
 }
 
 func writeTrailing(w io.Writer, raw, key string) error {
@@ -129,61 +126,39 @@ func writeTrailing(w io.Writer, raw, key string) error {
 	return err
 }
 
-func (b *builder) writeList(p *parser, write func(*format.Split) error) error {
+// writeRest writes the splits that no run has written.
+func (b *builder) writeRest(p *parser, w *format.Writer) error {
 	if err := p.open('[', "a list", "splits"); err != nil {
 		return err
 	}
 	var s format.Split
-	index := -1
-	return p.elements(func(value *format.Field) error {
-		index++
+	for index := 0; ; index++ {
+		if more, err := p.more(); !more {
+			return err
+		}
+		if index < b.result.Splits {
+			if err := p.skip(); err != nil {
+				return err
+			}
+			continue
+		}
+		value, err := p.next()
+		if err != nil {
+			return err
+		}
 		if err := b.readSplit(&s, value); err != nil {
 			return under(err, "splits", strconv.Itoa(index))
 		}
 		kept := s.Record
-		err := write(&s)
+		err = w.Write(&s)
 		if _, invalid := errors.AsType[*format.FieldError](err); invalid {
 			return under(err, "splits", strconv.Itoa(index))
+		} else if err != nil {
+			return err
 		}
-		if err == nil {
-			b.review(&s, kept != "" && s.Record == "")
-		}
-		return err
-	})
-}
-
-// review notes what an edit may have overlooked.
-func (b *builder) review(s *format.Split, droppedRecord bool) {
-	if b.HasEntries() && !b.NoLengths && s.Unit != format.UnknownUnit && s.InputLength != s.Length {
-		b.warn(s, "input_length", "is %d, but the fields give %d; remove it to have it worked out",
-			s.InputLength, s.Length)
+		b.warnings.review(&b.head, &s, kept)
+		b.result.Splits++
 	}
-	if problem := s.Inconsistency(); problem != nil {
-		b.warn(s, "fields", "%s: expected %s, found %s", problem.Field, problem.Expected, problem.Found)
-	}
-	for _, in := range s.Inputs {
-		if exception := hadoop.PathException(in.Path); exception != "" {
-			b.warn(s, "fields", "Hadoop refuses the path %q: %s", in.Path, exception)
-		} else if in.Start < 0 {
-			b.warn(s, "fields", "no task can read from the start %d", in.Start)
-		}
-	}
-	if droppedRecord {
-		b.warn(s, "original_record", "no longer agrees with the fields, so the fields were written")
-	}
-}
-
-func (b *builder) warn(s *format.Split, key, message string, args ...any) {
-	for _, d := range b.warnings {
-		if d.kind == message {
-			if d.latest != s.Index {
-				d.count, d.latest = d.count+1, s.Index
-			}
-			return
-		}
-	}
-	text := fmt.Sprintf(".splits[%d].%s: ", s.Index, key) + fmt.Sprintf(message, args...)
-	b.warnings = append(b.warnings, &warning{kind: message, message: text, count: 1, latest: s.Index})
 }
 
 // verify reads back what was built, because raw bytes can add up to files that do not decode.

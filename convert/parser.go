@@ -2,12 +2,12 @@ package convert
 
 import (
 	"bufio"
-	"cmp"
+	"bytes"
 	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
-	"sync"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -17,6 +17,7 @@ import (
 
 const (
 	maxDepth     = 128                      // of JSON values
+	splitDepth   = 2                        // within the document and its list
 	maxValueSize = 8 * format.MaxRecordSize // of one split's JSON
 	maxMembers   = 5 << 20                  // in one split's JSON, at any depth: a little more than a record may have
 )
@@ -103,76 +104,37 @@ func (p *parser) more() (bool, error) {
 	return false, err
 }
 
-// next reads a whole value.
-func (p *parser) next() (format.Field, error) {
+// next reads a whole value, which is valid until the next call.
+func (p *parser) next() (*format.Field, error) {
 	p.in.left = maxValueSize
 	raw, err := p.ReadValue()
 	if err != nil {
-		return format.Field{}, err
+		return nil, err
 	}
-	value, tooLarge := p.tree.build(string(raw), p.StackDepth())
+	p.tree.start(string(raw))
+	value, tooLarge := p.tree.next(p.StackDepth())
 	if tooLarge != nil {
 		tooLarge.offset += p.InputOffset() - int64(len(raw))
-		return value, tooLarge
+		return nil, tooLarge
 	}
 	return value, nil
 }
 
-// A batch is some elements of a list, with the memory of their members.
-type batch struct{ values, arena []format.Field }
-
-// elements calls visit with each element of the open list. Another goroutine parses them, a batch
-// at a time, so that each takes a core.
-func (p *parser) elements(visit func(*format.Field) error) error {
-	const batches = 3
-	empty, full := make(chan *batch, batches), make(chan *batch, batches)
-	for range batches {
-		empty <- new(batch)
-	}
-	var ended error
-	var parsing sync.WaitGroup
-	parsing.Go(func() {
-		defer close(full)
-		for b := range empty {
-			ended = p.fill(b)
-			full <- b
-			if ended != nil {
-				return
-			}
-		}
-	})
-	defer parsing.Wait()
-	defer close(empty)
-	for b := range full {
-		for i := range b.values {
-			if err := visit(&b.values[i]); err != nil {
-				return err
-			}
-		}
-		empty <- b
-	}
-	if ended == io.EOF {
-		return nil
-	}
-	return ended
+func (p *parser) skip() error {
+	p.in.left = maxValueSize
+	_, err := p.ReadValue()
+	return err
 }
 
-// fill reads further elements of the open list, and returns [io.EOF] after the last.
-func (p *parser) fill(b *batch) error {
-	const batchBytes = 64 << 10
-	b.values, p.tree.arena = b.values[:0], b.arena[:0]
-	defer func() { b.arena, p.tree.arena = p.tree.arena, nil }()
-	for end := p.InputOffset() + batchBytes; p.InputOffset() < end; {
-		if more, err := p.more(); !more {
-			return cmp.Or(err, io.EOF)
-		}
-		value, err := p.next()
-		if err != nil {
-			return err
-		}
-		b.values = append(b.values, value)
+// closeList goes on after the elements of "splits" were taken from under the decoder. rest is what was
+// read beyond them.
+func (p *parser) closeList(rest []byte) (err error) {
+	p.in.left = maxValueSize
+	p.Reset(io.MultiReader(strings.NewReader(`{"splits":[`), bytes.NewReader(rest), p.in))
+	for i := 0; i < 4 && err == nil; i++ { // those three tokens, and the closing bracket
+		_, err = p.ReadToken()
 	}
-	return nil
+	return err
 }
 
 // name reads a key.

@@ -11,6 +11,11 @@ import (
 	"splittool/format"
 )
 
+const (
+	keptMembers = 1 << 10 // the memory of a value with more is not reused
+	safeDigits  = 18      // always fit an int64
+)
+
 // A tree turns JSON into fields. The JSON decoder has checked the text, so this only cuts it up,
 // which is faster than asking the decoder for each token.
 type tree struct {
@@ -20,24 +25,34 @@ type tree struct {
 	members    int // at any depth
 	err        *Error
 
-	arena   []format.Field // the members of finished lists and objects
-	pending []format.Field // the members of those that are open
+	root    format.Field
+	levels  [maxDepth + 1][]format.Field // the members at each depth, so that those of one value lie together
+	deepest int
 }
 
-// build takes one valid value that lies at some depth in its document. An error's offset is in text.
-func (t *tree) build(text string, depth int) (format.Field, *Error) {
-	t.text, t.pos, t.members, t.err = text, 0, 0, nil
-	t.hasEscapes = strings.IndexByte(text, '\\') >= 0
-	var root format.Field
-	t.value(&root, depth)
-	return root, t.err
+// start takes valid JSON.
+func (t *tree) start(text string) {
+	t.text, t.pos, t.hasEscapes = text, 0, strings.IndexByte(text, '\\') >= 0
+}
+
+// next returns the next value, which lies at some depth in its document. It reuses the memory of the
+// one before. An error's offset is in the text.
+func (t *tree) next(depth int) (*format.Field, *Error) {
+	for i := range t.deepest + 1 {
+		if t.levels[i] = t.levels[i][:0]; t.members > keptMembers {
+			t.levels[i] = nil
+		}
+	}
+	t.root, t.members, t.err = format.Field{}, 0, nil
+	t.value(&t.root, depth)
+	return &t.root, t.err
 }
 
 // peek moves to the next byte that starts a value or ends a list or object.
 func (t *tree) peek() byte {
-	for i, c := range []byte(t.text[t.pos:]) {
-		if c > ' ' && c != ',' && c != ':' {
-			t.pos += i
+	for text, i := t.text, t.pos; i < len(text); i++ {
+		if c := text[i]; c > ' ' && c != ',' && c != ':' {
+			t.pos = i
 			return c
 		}
 	}
@@ -68,32 +83,35 @@ func (t *tree) value(f *format.Field, depth int) {
 func (t *tree) membersUpTo(end byte, depth int) []format.Field {
 	if depth > maxDepth {
 		t.fail("nested more than %d deep", maxDepth)
+		return nil
 	}
 	t.pos++
-	from := len(t.pending)
+	t.deepest = max(t.deepest, depth)
+	level := &t.levels[depth]
+	from := len(*level)
 	for t.err == nil && t.peek() != end {
 		t.members++
 		if t.members > maxMembers {
 			t.fail("a value has more than the limit of %d members", maxMembers)
 		}
-		var member format.Field
+		*level = append(*level, format.Field{})
+		member := &(*level)[len(*level)-1]
 		if end == '}' {
 			member.Name = t.quoted()
 		}
-		t.value(&member, depth)
-		t.pending = append(t.pending, member)
+		t.value(member, depth)
 	}
 	t.pos++
-	start := len(t.arena)
-	t.arena, t.pending = append(t.arena, t.pending[from:]...), t.pending[:from]
-	return slices.Clip(t.arena[start:])
+	return slices.Clip((*level)[from:])
 }
 
 func (t *tree) quoted() string {
 	start := t.pos
-	if !t.hasEscapes {
-		t.pos += 1 + strings.IndexByte(t.text[start+1:], '"') + 1
-		return t.text[start+1 : t.pos-1]
+	plain := t.text[start+1:]
+	plain = plain[:strings.IndexByte(plain, '"')]
+	if !t.hasEscapes || strings.IndexByte(plain, '\\') < 0 {
+		t.pos += len(plain) + 2
+		return plain
 	}
 	t.pos++
 	for t.text[t.pos] != '"' {
@@ -108,9 +126,17 @@ func (t *tree) quoted() string {
 }
 
 func (t *tree) number(f *format.Field) {
-	start := t.pos
+	start, end, small := t.pos, t.pos, int64(0)
+	for ; end < len(t.text) && t.text[end]-'0' <= 9; end++ {
+		small = 10*small + int64(t.text[end]-'0')
+	}
+	t.pos = end
 	for t.pos < len(t.text) && !endsNumber(t.text[t.pos]) {
 		t.pos++
+	}
+	if t.pos == end && end-start <= safeDigits {
+		f.Kind, f.Int = format.Int, small
+		return
 	}
 	digits := t.text[start:t.pos]
 	v, err := strconv.ParseInt(digits, 10, 64)

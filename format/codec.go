@@ -101,8 +101,7 @@ func (s *Split) Irregular(h Header) (record, entry bool) {
 	return record, entry
 }
 
-func (c *codec) appendBody(dst []byte, s *Split) ([]byte, error) {
-	class := c.dec.classes.lookup(s.Class)
+func (c *codec) appendBody(dst []byte, class *Class, s *Split) ([]byte, error) {
 	if class == nil && !isClassName(s.Class) {
 		found := stringField("", s.Class)
 		return dst, &FieldError{[]string{"class"}, "expected a class name, found " + found.describe()}
@@ -122,10 +121,11 @@ func (c *codec) appendBody(dst []byte, s *Split) ([]byte, error) {
 
 // appendRecord appends the record as Hadoop would write it.
 func (c *codec) appendRecord(dst []byte, s *Split, h Header) ([]byte, error) {
+	class := c.dec.classes.lookup(s.Class)
 	if !h.SingleFile {
-		return c.appendBody(AppendText(dst, s.Class), s)
+		return c.appendBody(AppendText(dst, s.Class), class, s)
 	}
-	body, err := c.appendBody(nil, s)
+	body, err := c.appendBody(nil, class, s)
 	return appendSingle(dst, s, body, !h.NoLengths), err
 }
 

@@ -63,10 +63,21 @@ func (w *JobWriter) Write(s *Split) error {
 	}
 	if w.err == nil {
 		w.entry = appendEntry(w.entry[:0], s)
-		w.err = checkEntry(s, w.entry)
+		w.err = checkEntry(s, len(w.entry))
 	}
 	if w.err == nil {
 		_, w.err = w.entries.Write(w.entry)
+	}
+	return w.err
+}
+
+// NewPart returns an empty part for [JobWriter.Append].
+func (w *JobWriter) NewPart() *Part { return w.records.NewPart() }
+
+// Append adds the splits of a part, and empties it. After an error, Close fails too.
+func (w *JobWriter) Append(p *Part) error {
+	if w.err == nil {
+		w.err = w.records.appendPart(p, w.entries)
 	}
 	return w.err
 }

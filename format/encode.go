@@ -119,7 +119,9 @@ func (e *encoder) field(n *node, given []Field, from int) {
 	default:
 		e.path = append(e.path, step{name: n.name})
 		number := e.value(n, f, from, 0)
-		e.written = append(e.written, Field{Name: n.name, Kind: f.Kind, Int: number, Text: f.Text, Fields: f.Fields})
+		e.written = append(e.written, Field{})
+		w := &e.written[len(e.written)-1] // filled in place, as copying a Field costs more than encoding it
+		w.Name, w.Kind, w.Int, w.Text, w.Fields = n.name, f.Kind, number, f.Text, f.Fields
 		e.path = e.path[:len(e.path)-1]
 	}
 }

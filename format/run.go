@@ -7,8 +7,8 @@ import (
 
 const (
 	runBytes      = 64 << 10 // of the two files
-	longestRecord = 1 << 20   // that goes into a run
-	runEffort     = 16        // values and inflated bytes that one byte of a run may cost
+	longestRecord = 1 << 20  // that goes into a run
+	runEffort     = 16       // values and inflated bytes that one byte of a run may cost
 	runMargin     = 2 * maxClassName
 )
 

@@ -76,7 +76,7 @@ func (w *Writer) Write(s *Split) error {
 		return nil
 	}
 	w.buf = appendEntry(w.buf[:0], s)
-	if err := checkEntry(s, w.buf); err != nil {
+	if err := checkEntry(s, len(w.buf)); err != nil {
 		return err
 	}
 	if s.Entry != "" && w.sameEntry(s) {
@@ -89,9 +89,9 @@ func (w *Writer) Write(s *Split) error {
 }
 
 // checkEntry refuses an entry that a reader would refuse.
-func checkEntry(s *Split, entry []byte) error {
+func checkEntry(s *Split, size int) error {
 	switch {
-	case len(entry) > MaxRecordSize:
+	case size > MaxRecordSize:
 		return &FieldError{[]string{"locations"}, "over the limit of " + byteCount(MaxRecordSize)}
 	case len(s.Locations) > maxValues:
 		return &FieldError{[]string{"locations"}, fmt.Sprintf("over the limit of %d hosts", maxValues)}
@@ -101,14 +101,14 @@ func checkEntry(s *Split, entry []byte) error {
 
 func (w *Writer) writeRecord(s *Split) error {
 	c := &w.codec
+	class := c.dec.classes.lookup(s.Class)
 	var err error
-	w.buf, err = c.appendBody(w.buf[:0], s)
+	w.buf, err = c.appendBody(w.buf[:0], class, s)
 	if err != nil {
 		return err
 	}
 	var read Split
 	read.Index, read.Class, read.Body, read.Inputs = s.Index, s.Class, string(w.buf), w.inputs[:0]
-	class := c.dec.classes.lookup(s.Class)
 	c.describe(&read, class, c.fit(class, read.Body, 0, 0, s.Index), 0)
 	w.inputs = read.Inputs
 	if err := c.lostEdit(s, read.Inputs); err != nil {
