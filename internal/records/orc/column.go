@@ -57,7 +57,7 @@ func (s *stripe) values(id uint64) reader {
 		return s.strings(id, table.AppendString)
 	case kindDate:
 		days := s.signed(id, streamData)
-		return func(out []byte) []byte { return table.AppendDate(out, days.read()) }
+		return func(out []byte) []byte { return table.AppendDate(out, s.calendar.Day(days.read())) }
 	case kindTimestamp, kindInstant:
 		return s.timestamps(id, t.kind == kindInstant)
 	case kindDecimal:

@@ -20,6 +20,7 @@ type file struct {
 	source        io.ReaderAt
 	codec         codec
 	shortDecimals bool // decimals of up to 18 digits are stored as integers
+	calendar      table.Calendar
 	stripes       []stripeInfo
 	types         []dataType
 }
@@ -121,6 +122,8 @@ func (f *file) readFooter(footer []byte, at int64) error {
 		p         parser
 		rows, end int64
 		encrypted []uint64
+
+		writer, calendar uint64
 	)
 	for field := range p.fields(footer) {
 		switch field.id {
@@ -143,16 +146,25 @@ func (f *file) readFooter(footer []byte, at int64) error {
 				return table.Damaged(at, "footer", "the schema has more than %d types", maxTypes)
 			}
 			f.types = append(f.types, parseType(&p, field.bytes))
+		case 9:
+			writer = field.number
 		case 10:
 			for variant := range p.fields(field.bytes) {
 				if variant.id == 3 {
 					encrypted = append(encrypted, p.numbers(variant.bytes)[1])
 				}
 			}
+		case 11:
+			calendar = field.number
 		}
 	}
 	if p.bad {
 		return table.Damaged(at, "footer", "it is not a Protocol Buffers message")
+	}
+	// Java's writer had only the hybrid calendar before it began to name one.
+	const javaWriter, hybrid = 0, 1
+	if calendar == hybrid || calendar == 0 && writer == javaWriter {
+		f.calendar = table.Hybrid
 	}
 	for _, id := range encrypted {
 		if id < uint64(len(f.types)) {

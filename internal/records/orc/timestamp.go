@@ -29,7 +29,7 @@ func (s *stripe) timestamps(id uint64, isInstant bool) reader {
 			second--
 		}
 		_, offset := time.Unix(second, 0).In(zone).Zone()
-		return table.AppendTimestamp(out, time.Unix(second+int64(offset), nanos), isInstant)
+		return table.AppendTimestamp(out, s.calendar.Time(time.Unix(second+int64(offset), nanos)), isInstant)
 	}
 }
 

@@ -7,6 +7,12 @@ import "github.com/parquet-go/parquet-go/encoding/thrift"
 type footer struct {
 	Schema []element  `thrift:"2,required"`
 	Groups []rowGroup `thrift:"4,required"`
+	Notes  []keyValue `thrift:"5,optional"`
+}
+
+type keyValue struct {
+	Key   string `thrift:"1,optional"`
+	Value string `thrift:"2,optional"`
 }
 
 type element struct {

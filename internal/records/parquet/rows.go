@@ -19,6 +19,8 @@ type assembler struct {
 	columns  []*column
 	current  *column // the one to blame for a panic; nil while emit runs
 	inflater inflater
+
+	calendars calendars
 }
 
 func (a *assembler) bind(nodes []*node) []part {
@@ -26,7 +28,7 @@ func (a *assembler) bind(nodes []*node) []part {
 	for i, n := range nodes {
 		first := len(a.columns)
 		if n.shape == leafShape {
-			_, spell := n.element.meaning()
+			_, spell := n.element.meaning(a.calendars)
 			a.columns = append(a.columns, &column{leaf: n, spell: spell, inflater: &a.inflater})
 		}
 		p := part{node: n, parts: a.bind(n.children)}
@@ -48,7 +50,7 @@ func (f *file) Rows(g table.Group, columns []int, emit func(row []byte) error) (
 	for _, i := range columns {
 		fields = append(fields, f.fields[i])
 	}
-	var a assembler
+	a := assembler{calendars: f.footer.calendars()}
 	parts := a.bind(fields)
 	if err := f.fetch(g.Index, slices.Clone(a.columns)); err != nil {
 		return err

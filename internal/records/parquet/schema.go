@@ -130,6 +130,6 @@ func (n *node) typeName() string {
 	case mapShape:
 		return "map<" + strings.Join(parts, ",") + ">"
 	}
-	name, _ := n.element.meaning()
+	name, _ := n.element.meaning(calendars{})
 	return name
 }

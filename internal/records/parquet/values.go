@@ -40,13 +40,30 @@ func (e *element) is(converted int32) bool { return e.Converted.Valid && e.Conve
 // width is the bytes in a value, or 0 if they vary.
 func (e *element) width() int { return [...]int{1, 4, 8, 12, 4, 8, 0, int(e.Length)}[e.Type.V] }
 
+// calendars are those of INT96, and of the other dates and instants.
+type calendars struct{ int96, others table.Calendar }
+
+// calendars goes by Spark's notes, as only they name one.
+func (f *footer) calendars() (c calendars) {
+	for _, note := range f.Notes {
+		isVersion := note.Key == "org.apache.spark.version"
+		if isVersion && note.Value < "3.1" || note.Key == "org.apache.spark.legacyINT96" {
+			c.int96 = table.Hybrid
+		}
+		if isVersion && note.Value < "3.0" || note.Key == "org.apache.spark.legacyDateTime" {
+			c.others = table.Hybrid
+		}
+	}
+	return c
+}
+
 // meaning gives the name of a leaf's type, and its speller. A mark that does not suit the type is ignored.
-func (e *element) meaning() (string, speller) {
+func (e *element) meaning(c calendars) (string, speller) {
 	switch e.Type.V {
 	case typeBoolean:
 		return "boolean", func(out, v []byte) []byte { return strconv.AppendBool(out, v[0] != 0) }
 	case typeInt96:
-		return "timestamp", appendInt96
+		return "timestamp", func(out, v []byte) []byte { return table.AppendTimestamp(out, c.int96.Time(int96(v)), true) }
 	case typeFloat:
 		return "float", func(out, v []byte) []byte {
 			return table.AppendFloat(out, float64(math.Float32frombits(binary.LittleEndian.Uint32(v))), 32)
@@ -63,7 +80,7 @@ func (e *element) meaning() (string, speller) {
 	case e.is(convertedDecimal):
 		return e.decimal(e.Precision, int(e.Scale))
 	case e.Type.V <= typeInt64:
-		return e.integer()
+		return e.integer(c.others)
 	case l.String.Valid, l.Enum.Valid, l.JSON.Valid, e.is(convertedUTF8), e.is(convertedEnum), e.is(convertedJSON):
 		return "string", table.AppendString
 	case l.UUID.Valid && e.width() == 16:
@@ -100,19 +117,19 @@ func (e *element) decimal(precision int32, scale int) (string, speller) {
 	}
 }
 
-func (e *element) integer() (string, speller) {
+func (e *element) integer(calendar table.Calendar) (string, speller) {
 	l := &e.Logical
 	bits := 8 * e.width()
 	isSigned := true
 	switch {
 	case l.Date.Valid, e.is(convertedDate):
-		return "date", func(out, v []byte) []byte { return table.AppendDate(out, signed(v)) }
+		return "date", func(out, v []byte) []byte { return table.AppendDate(out, calendar.Day(signed(v))) }
 	case l.Timestamp.V.unit() != 0:
-		return timestamp(l.Timestamp.V.unit(), l.Timestamp.V.IsUTC)
+		return timestamp(l.Timestamp.V.unit(), l.Timestamp.V.IsUTC, calendar)
 	case e.is(convertedTimestampMillis):
-		return timestamp(time.Millisecond, true)
+		return timestamp(time.Millisecond, true, calendar)
 	case e.is(convertedTimestampMicros):
-		return timestamp(time.Microsecond, true)
+		return timestamp(time.Microsecond, true, calendar)
 	case l.Time.V.unit() != 0:
 		return timeOfDay(l.Time.V.unit())
 	case e.is(convertedTimeMillis):
@@ -164,14 +181,14 @@ func (t timeType) unit() time.Duration {
 	return 0
 }
 
-func timestamp(unit time.Duration, isInstant bool) (string, speller) {
-	name, perSecond := "timestamp_ntz", int64(time.Second/unit)
-	if isInstant {
-		name = "timestamp"
+func timestamp(unit time.Duration, isInstant bool, calendar table.Calendar) (string, speller) {
+	name, perSecond := "timestamp", int64(time.Second/unit)
+	if !isInstant {
+		name, calendar = "timestamp_ntz", table.Gregorian // it is newer than Spark's change of calendar
 	}
 	return name, func(out, v []byte) []byte {
 		n := signed(v)
-		return table.AppendTimestamp(out, time.Unix(n/perSecond, n%perSecond*int64(unit)), isInstant)
+		return table.AppendTimestamp(out, calendar.Time(time.Unix(n/perSecond, n%perSecond*int64(unit))), isInstant)
 	}
 }
 
@@ -179,13 +196,13 @@ func timeOfDay(unit time.Duration) (string, speller) {
 	return "time", func(out, v []byte) []byte { return table.AppendTimeOfDay(out, time.Duration(signed(v))*unit) }
 }
 
-// appendInt96 spells nanoseconds and a Julian day. The microseconds wrap around as Spark's do, which
+// int96 reads nanoseconds and a Julian day. The microseconds wrap around as Spark's do, which
 // undoes the overflow with which it writes the last years that it knows.
-func appendInt96(out, v []byte) []byte {
+func int96(v []byte) time.Time {
 	const julianDayOf1970, microsInDay = 2440588, 24 * 60 * 60 * 1_000_000
 	nanos := signed(v[:8])
 	t := time.UnixMicro((signed(v[8:])-julianDayOf1970)*microsInDay + nanos/1000)
-	return table.AppendTimestamp(out, t.Add(time.Duration(nanos%1000)), true)
+	return t.Add(time.Duration(nanos % 1000))
 }
 
 func appendFloat16(out, v []byte) []byte {
