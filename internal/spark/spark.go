@@ -198,7 +198,7 @@ func OfPartitions(given string, partitions []run.Input, rule string, scan *spark
 	s.Name, s.Count, s.Splits = given, len(partitions), &run.Splits{Title: given, FullSize: usualSize}
 	if scan != nil {
 		size, _ := sparkrule.MaxPartitionBytes(scan.Config) // the rule has read it once
-		s.FullSize = cmp.Or(size, usualSize)
+		s.FullSize, s.Settings = cmp.Or(size, usualSize), scan.Config
 	}
 	s.Read = func(_ run.How, use func(format.Source) error) ([]run.Remark, error) {
 		return nil, use(run.Source(s.Count, "", func(i int) run.Input { return partitions[i] }))

@@ -218,7 +218,7 @@ func TestCombiningReadsTheSameBytes(t *testing.T) {
 	before := job{file("/a", 0, 6), file("/a", 6, 4), file("/b", 0, 3), file("/empty", 0, 0)}
 	after := job{combined(file("/b", 0, 3), file("/a", 0, 10))}
 	got := textOf(t, compare(t, diff.Options{}, before, after), 0)
-	if !strings.HasPrefix(got, sameBytes+": A in 4 maps, B in 1 map.\n") {
+	if !strings.HasPrefix(got, sameBytes+": A in 4 tasks, B in 1 task.\n") {
 		t.Errorf("got:\n%s", got)
 	}
 	got = textOf(t, compare(t, diff.Options{}, append(before, clauses("id > 1")), after), 0)

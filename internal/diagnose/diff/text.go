@@ -111,7 +111,7 @@ func (d *Diff) summary() []string {
 	switch {
 	case d.sameBytes && d.Matched < max(d.A.Splits, d.B.Splits):
 		same := fmt.Sprintf("Both jobs read the same bytes: A in %s, B in %s.",
-			render.Count(d.A.Splits, "map"), render.Count(d.B.Splits, "map"))
+			render.Count(d.A.Splits, "task"), render.Count(d.B.Splits, "task"))
 		return []string{same, changes + "."}
 	case d.Matched == 0:
 		return []string{changes + ". No split reads the same input in both."}
