@@ -24,12 +24,12 @@ import (
 const testdata = "../../testdata/"
 
 // report writes a job's page, and returns its file.
-func report(t *testing.T, job string) string {
+func report(t *testing.T, job ...string) string {
 	t.Helper()
 	t.Setenv("HADOOP_CONF_DIR", t.TempDir())
 	file := filepath.Join(t.TempDir(), "job.html")
 	var out bytes.Buffer
-	if status := cli.Run(t.Context(), []string{"report", job, "-o", file}, nil, &out, &out); status > 1 {
+	if status := cli.Run(t.Context(), append([]string{"report", "-o", file}, job...), nil, &out, &out); status > 1 {
 		t.Fatal(out.String())
 	}
 	return file
@@ -38,7 +38,8 @@ func report(t *testing.T, job string) string {
 // A tab notes what its page writes to the console, and what it requests.
 type tab struct {
 	*testing.T
-	ctx context.Context
+	ctx  context.Context
+	stop func()
 
 	mu                sync.Mutex
 	console, requests []string
@@ -60,7 +61,7 @@ func newTab(t *testing.T) *tab {
 	ctx, stop = chromedp.NewContext(ctx)
 	t.Cleanup(stop)
 
-	b := &tab{T: t, ctx: ctx}
+	b := &tab{T: t, ctx: ctx, stop: stop}
 	messages, requests := chromedp.Console(ctx), chromedp.Events(ctx, network.RequestWillBeSent)
 	go func() {
 		for message, err := range messages {
@@ -102,6 +103,9 @@ func (b *tab) noise() (noise []string) {
 
 func (b *tab) do(steps ...chromedp.Action[chromedp.Void]) {
 	b.Helper()
+	// A step waits for its element, and would do so until the browser's end.
+	giveUp := time.AfterFunc(time.Minute, b.stop)
+	defer giveUp.Stop()
 	if err := chromedp.Do(b.ctx, steps...); err != nil {
 		b.Fatal(err)
 	}

@@ -61,14 +61,17 @@ func million(t *testing.T) string {
 }
 
 func TestPagesAreQuietAndFit(t *testing.T) {
-	jobs := map[string]string{"hostile": hostile(t), "busy": busy(t), "million": million(t)}
+	jobs := map[string][]string{"hostile": {hostile(t)}, "busy": {busy(t)}, "million": {million(t)}, "five-slow": {fiveSlow(t)}}
 	for _, job := range []string{"runs/slow-map", "runs/bad-record", "runs/am-restart", "runs/streaming-small",
 		"corpus/skewed-gzip", "corpus/no-splits", "corpus/input-listed-twice", "broken/cut-split-file"} {
-		jobs[filepath.Base(job)] = testdata + job
+		jobs[filepath.Base(job)] = []string{testdata + job}
+	}
+	for _, name := range []string{"one-row-group", "shuffle-skew", "parquet-udf"} {
+		jobs[name] = spark(name)
 	}
 	b := newTab(t)
 	for name, job := range jobs {
-		file := report(t, job)
+		file := report(t, job...)
 		if info, err := os.Stat(file); err != nil || info.Size() >= 5_000_000 {
 			t.Errorf("%s is too large, or %v", name, err)
 		}

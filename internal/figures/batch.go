@@ -29,6 +29,9 @@ type measure struct {
 
 func (b *batch) Add(split *format.Split) {
 	split = b.as(split)
+	if split.Length != split.InputLength && slices.ContainsFunc(split.Inputs, func(in format.Range) bool { return !Possible(in) }) {
+		split = &format.Split{Index: split.Index, Class: split.Class, Locations: split.Locations} // its bytes were misread
+	}
 	ranges := len(b.contents.Spans)
 	bytes := b.contents.Add(split.Index, split)
 	b.contents.Hosts.Add(split.Locations)

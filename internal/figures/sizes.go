@@ -29,8 +29,8 @@ type Bucket struct {
 
 const maxBuckets = 7
 
-// describe sums up the sizes of splits, but for those below 0.
-func describe(sizes []int64, unit string) *Sizes {
+// Describe sums up the sizes of splits, but for those below 0.
+func Describe(sizes []int64, unit string) *Sizes {
 	s := &Sizes{Min: math.MaxInt64, Unit: unit}
 	for _, size := range sizes {
 		if size >= 0 {

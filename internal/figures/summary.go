@@ -103,7 +103,7 @@ func (s *Summary) finish(h format.Header) {
 		s.Files = new(s.Contents.Paths())
 	}
 	if s.unit != "" {
-		s.Sizes = describe(s.Lengths, s.unit)
+		s.Sizes = Describe(s.Lengths, s.unit)
 	}
 	if s.Splits == 0 {
 		s.InputBytes = new(int64(0))

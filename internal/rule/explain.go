@@ -14,7 +14,8 @@ import (
 
 // Explain says why there are as many splits as there are, with the numbers, and names the settings that decide.
 func (c *Client) Explain(files Files) (rule string, keys []string) {
-	var count, empty, uncut, lzo int
+	var count, repeats, empty, uncut, lzo int
+	var previous string
 	blockSizes := map[int64]bool{}
 	for file := range files {
 		switch {
@@ -30,9 +31,15 @@ func (c *Client) Explain(files Files) (rule string, keys []string) {
 		default:
 			uncut++
 		}
-		count++
+		if count++; file.Path == previous {
+			repeats++
+		}
+		previous = file.Path
 	}
-	parts := []string{render.Count(count, "file")}
+	parts := []string{render.Count(count-repeats, "file")}
+	if repeats > 0 {
+		parts[0] += ", listed as " + render.Number(count)
+	}
 	switch c.Rule {
 	case ByLines:
 		n, _ := c.Config.Int32(conf.KeyLinesPerMap, 1)

@@ -29,7 +29,11 @@ func (v View) Stats(st *diagnose.Stats) error {
 	if st.Stage.Prefix == "" {
 		w.WriteString(v.Paragraph("", StageName(st.Stage)))
 	}
-	w.WriteString(w.Paint.Bold(Headline(st)) + "\n")
+	headline := Headline(st)
+	if len(st.Causes) == 0 && !st.Damaged && st.InputBytes != nil && st.Sizes != nil && st.Sizes.Splits == st.Splits {
+		headline += " Nothing stands out in the sizes, files or hosts."
+	}
+	w.WriteString(w.Paint.Bold(headline) + "\n")
 	for _, cause := range st.Causes {
 		w.WriteString("\n" + v.cause(cause, st.Stage.Settings != nil))
 	}
@@ -72,9 +76,6 @@ func Headline(st *diagnose.Stats) string {
 	}
 	if others := st.Splits - st.Sizes.Splits; others > 0 {
 		return line + ", not counting " + render.Count(others, "split") + " with no size in bytes."
-	}
-	if len(st.Causes) == 0 && !st.Damaged {
-		return line + ". Nothing stands out in the sizes, files or hosts."
 	}
 	return line + "."
 }

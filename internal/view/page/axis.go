@@ -57,19 +57,22 @@ func timeAxis(title string, largestMS int64) axis {
 	return newAxis(fmt.Sprintf("%s (%s)", title, name), largestMS, float64(unit.Milliseconds()))
 }
 
-func (p *Page) sizeAxis() axis {
-	s := p.stats.Sizes
+func (s *stage) sizeAxis() axis {
+	sizes, title := s.sizes, "Split size"
+	if s.Splits == nil {
+		title = "Share of the shuffle"
+	}
 	base, names := 1024.0, []string{"bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"}
-	if s.Unit != "bytes" {
-		unit := map[bool]string{true: "units of its class", false: s.Unit}[s.Unit == "unknown"]
+	if sizes.Unit != "bytes" {
+		unit := map[bool]string{true: "units of its class", false: sizes.Unit}[sizes.Unit == "unknown"]
 		base, names = 1000, []string{unit}
 		for _, word := range []string{"thousands", "millions", "billions", "trillions"} {
 			names = append(names, word+" of "+unit)
 		}
 	}
 	power := 0
-	for power < len(names)-1 && float64(s.Max) >= 2*math.Pow(base, float64(power+1)) {
+	for power < len(names)-1 && float64(sizes.Max) >= 2*math.Pow(base, float64(power+1)) {
 		power++
 	}
-	return newAxis("Split size ("+names[power]+")", s.Max, math.Pow(base, float64(power)))
+	return newAxis(title+" ("+names[power]+")", sizes.Max, math.Pow(base, float64(power)))
 }

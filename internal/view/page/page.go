@@ -11,10 +11,9 @@ import (
 	"html/template"
 	"io"
 	"runtime/debug"
-	"strings"
 
+	"splittool/format"
 	"splittool/internal/diagnose"
-	"splittool/internal/render"
 	"splittool/internal/run"
 	"splittool/internal/view"
 )
@@ -22,26 +21,28 @@ import (
 // maxPage is the most bytes in a page. A page that would be larger shows fewer tasks one by one.
 const maxPage = 4_500_000
 
-//go:embed page.html pictures.html page.css page.js
+//go:embed *.html page.css page.js
 var assets embed.FS
 
 // A Page has all that is known of a run.
 type Page struct {
 	*diagnose.Diagnosis
-	view    view.View
-	lead    *run.Stage      // whose splits are shown
-	verdict *run.Verdict    // nil if the engine has nothing to check
-	stats   *diagnose.Stats // nil if no split can be read
-	damage  error
-	notices []string
+	view     view.View
+	lead     *stage       // the one that matters most
+	drawn    []*stage     // that one, and some others
+	verdict  *run.Verdict // nil if the engine has nothing to check
+	findings []run.Finding
+	damage   error
+	garbled  int // splits before the damage that were decoded, but that the check does not believe
+	notices  []string
 }
 
 // New works out what the page shows. Damage is no error here: the page tells of it, and Fault returns it.
-// It shows the splits of lead or, if that is nil, of the stage that matters most.
+// It leads with the given stage or, if that is nil, with the one that matters most.
 func New(v view.View, r *run.Run, lead *run.Stage) (p *Page, err error) {
-	p = &Page{Diagnosis: diagnose.Of(r, v.Input), view: v, lead: lead, damage: r.Damage}
+	p = &Page{Diagnosis: diagnose.Of(r, v.Input), view: v, damage: r.Damage}
 	if lead == nil {
-		p.lead = cmp.Or(p.Lead(true), p.Lead(false), &run.Stage{Noun: "task", Count: run.Unknown})
+		lead = cmp.Or(p.Lead(!p.HasNumberedStages()), p.Lead(false), &run.Stage{Noun: "task", Count: run.Unknown})
 	}
 	for _, remark := range r.Remarks {
 		p.notices = append(p.notices, remark.Text)
@@ -55,24 +56,47 @@ func New(v view.View, r *run.Run, lead *run.Stage) (p *Page, err error) {
 		}
 		debug.FreeOSMemory() // or the figures would be put on top of what the check kept of each split
 	}
-	if p.lead.Splits != nil {
-		p.stats, err = p.Stats(p.lead)
+	if p.lead, err = p.measure(lead); err != nil && p.lead.hasSplitFiles() { // without splits, the page says so
+		p.noteDamage(err)
 	}
-	if err == nil || !p.hasSplitFiles() { // without splits, the page says so
-		return p, nil
+	p.findings = p.All(p.lead.stats, p.verdict)
+	if p.HasNumberedStages() {
+		p.measureOthers()
 	}
-	if p.stats != nil {
-		p.notices = append(p.notices, "the figures and pictures are of the splits before the damage")
+	for _, s := range p.drawn[1:] {
+		p.findings = append(p.findings, p.All(s.stats, nil)[len(p.Causes):]...)
 	}
-	p.damage = run.Invalid{Err: err}
 	return p, nil
 }
 
-func (p *Page) hasSplitFiles() bool { return p.lead.Splits != nil && p.lead.Title == "" }
+// noteDamage takes account of split files that cannot be read to their end.
+func (p *Page) noteDamage(err error) {
+	p.damage = run.Invalid{Err: err}
+	for _, f := range p.verdict.Findings {
+		if f.Code == format.BadRecord && f.Split != nil {
+			p.garbled = max(p.garbled, len(p.lead.lengths)-*f.Split)
+		}
+	}
+	if p.garbled == len(p.lead.lengths) {
+		p.lead, p.garbled = &stage{Stage: p.lead.Stage}, 0
+		p.drawn[0] = p.lead
+	} else {
+		p.notices = append(p.notices, "the figures and pictures are of the splits before the damage")
+	}
+}
+
+// readable returns how many splits lie before the damage, and how many there are. Both are 0 if they are not damaged.
+func (p *Page) readable() (before, all int) {
+	if !p.lead.hasSplitFiles() || p.lead.stats != nil && !p.lead.stats.Damaged {
+		return 0, 0
+	}
+	before = len(p.lead.lengths) - p.garbled
+	return before, max(before, p.verdict.Splits)
+}
 
 // Fault returns the damage that the page tells of, or nil if there is none.
 func (p *Page) Fault() error {
-	if p.damage == nil && p.hasSplitFiles() && p.verdict.Count(run.Error) > 0 {
+	if p.damage == nil && p.lead.hasSplitFiles() && p.verdict.Count(run.Error) > 0 {
 		return run.Invalidf("%s: %s", p.Given, view.Tally(p.verdict, false))
 	}
 	return p.damage
@@ -81,10 +105,10 @@ func (p *Page) Fault() error {
 // content is what the templates show.
 type content struct {
 	Answer   answer
-	Sizes    sizes
+	Lead     chapter
+	Others   []chapter
+	More     int // stages that are not listed
 	Timeline timeline
-	Scatter  scatter
-	Files    files
 	Tasks    *tasks
 
 	Style  template.CSS
@@ -96,6 +120,7 @@ type content struct {
 func (p *Page) Write(w io.Writer) error {
 	t := template.Must(template.New("page.html").Funcs(template.FuncMap{
 		"text":    p.text,
+		"ranges":  p.ranges,
 		"place":   view.Place,
 		"height":  height,
 		"lines":   p.lines,
@@ -118,9 +143,10 @@ func (p *Page) content(most int) content {
 	shown := p.chooseTasks(most)
 	style, _ := assets.ReadFile("page.css")
 	script, _ := assets.ReadFile("page.js")
+	others, more := p.otherChapters(shown)
 	return content{
-		Answer: p.answer(shown), Sizes: p.sizes(shown), Files: p.files(shown), Tasks: shown,
-		Timeline: p.timeline(shown), Scatter: p.scatter(shown),
+		Answer: p.answer(shown), Lead: p.chapter(p.lead.Stage, shown), Others: others, More: more,
+		Timeline: p.timeline(shown), Tasks: shown,
 		Style: template.CSS(style), Script: template.JS(script),
 		Policy: fmt.Sprintf("default-src 'none'; style-src %s; script-src %s; img-src data:; base-uri 'none'; "+
 			"form-action 'none'",
@@ -131,29 +157,4 @@ func (p *Page) content(most int) content {
 func hashSource(content []byte) string {
 	sum := sha256.Sum256(content)
 	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
-}
-
-// text prepares one line that comes from a file. The template then escapes it for HTML.
-func (p *Page) text(s string) string {
-	const longest = 4000
-	s = p.view.Screen.Text(s)
-	if len(s) > longest {
-		s = strings.ToValidUTF8(s[:longest], "") + "…"
-	}
-	return render.Printable(s)
-}
-
-// lines is text for a stack trace.
-func (p *Page) lines(s string) string {
-	const most = 60
-	s = p.view.Screen.Text(s)
-	lines := strings.Split(strings.TrimSpace(strings.NewReplacer("\r\n", "\n", "\t", "    ").Replace(s)), "\n")
-	if extra := len(lines) - most; extra > 0 { // the root cause is at the end
-		lines = append(append(lines[:most/2:most/2], "    … "+render.Count(extra, "line")+" left out"),
-			lines[len(lines)-most/2:]...)
-	}
-	for i, line := range lines {
-		lines[i] = p.text(line)
-	}
-	return strings.Join(lines, "\n")
 }

@@ -30,7 +30,7 @@ func pageOf(t *testing.T, args ...string) (page string, status int) {
 // Every job gets a page whose links lead somewhere, and that has each finding of check.
 func TestEveryFixture(t *testing.T) {
 	var dirs []string
-	for _, group := range []string{"corpus", "broken", "runs", "connectors"} {
+	for _, group := range []string{"corpus", "broken", "runs", "connectors", "traps", "spark"} {
 		entries, _ := os.ReadDir(testdata + group)
 		for _, entry := range entries {
 			if entry.IsDir() && entry.Name() != "input" {
@@ -45,6 +45,9 @@ func TestEveryFixture(t *testing.T) {
 		page, _ := pageOf(t, dir)
 		ids := map[string]bool{"none": true}
 		for _, id := range regexp.MustCompile(` id="([^"]*)"`).FindAllStringSubmatch(page, -1) {
+			if ids[id[1]] {
+				t.Errorf("%s: the id %s is there twice", dir, id[1])
+			}
 			ids[id[1]] = true
 		}
 		for _, link := range regexp.MustCompile(`<a [^>]*href="#?([^"]*)"`).FindAllStringSubmatch(page, -1) {
@@ -83,10 +86,16 @@ func TestPages(t *testing.T) {
 			[]string{"<code>small-files"}},
 		{"runs/metainfo-exceeded", 0, []string{"job-failed", "before it had any task"}, nil},
 		{"corpus/skewed-gzip", 0, []string{"<h3>Outliers", "A job history would fill this"}, nil},
-		{"corpus/input-listed-twice", 0, []string{"input-overlap", `<g class="overlap">`}, []string{`<g class="gap">`}},
-		{"corpus/no-splits", 0, []string{"The job has no splits"}, []string{"<table"}},
-		{"broken/missing-range", 0, []string{"input-gap", `<g class="gap">`}, []string{`<g class="overlap">`}},
-		{"broken/cut-split-file", 1, []string{"broken</span>", "before the damage"}, []string{"sound"}},
+		{"corpus/input-listed-twice", 0, []string{"input-overlap", `<g class="overlap">`}, []string{`<g class="gap">`, "4 files"}},
+		{"corpus/no-splits", 0, []string{`headline">No splits`, "The job has no splits"}, []string{"<table", "stands out"}},
+		{"broken/missing-range", 0, []string{`headline">128 MiB of input is read by no task`, `<g class="gap">`},
+			[]string{`<g class="overlap">`, "stands out"}},
+		{"broken/no-metainfo", 1, []string{`headline">job.splitmetainfo is missing.<`}, []string{"stands out"}},
+		{"broken/stale-crc", 1, []string{`headline">job.split disagrees with`}, []string{"stands out"}},
+		{"broken/cut-split-file", 1, []string{"broken</span>", "10 of 11 splits can be read", `<a href="#m_000010">m_000010</a> <span`},
+			[]string{"sound", "10 maps for"}},
+		{"traps/sed-shorter", 1, []string{"0 of 11 splits can be read", `<aside id="m_000010"`}, []string{"PiB"}},
+		{"spark/one-row-group", 0, []string{`<g class="idle">`, "Why this many tasks"}, []string{"maps"}},
 	} {
 		page, status := pageOf(t, testdata+c.job)
 		if status != c.status {

@@ -3,17 +3,23 @@ package page
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"splittool/internal/diagnose"
+	"splittool/internal/render"
 	"splittool/internal/run"
 )
 
-// A scatter sets each map's time against its size.
+// pointSize is the room that a point, or a line of text, takes in pixels.
+const pointSize = 16
+
+// A scatter sets each task's time against its size.
 type scatter struct {
 	Empty, Note string
 	Across, Up  axis
 	Points      []point
+	Named       []point // drawn over the others
 	Legend      []string
 }
 
@@ -21,70 +27,115 @@ type point struct {
 	mark
 	X     float64
 	Y     int
-	Label string
+	Shift int // in pixels across, so that it covers no other that is named
+
+	Label          string
+	LabelX, LabelY int // from the point's true place
 }
 
-func (p *Page) scatter(shown *tasks) scatter {
-	if !p.Started {
+// pointClasses are in the order that they are drawn, so that no other covers those that stand out.
+var pointClasses = []string{"others", "succeeded", "killed", "failed", "long"}
+
+func (s *stage) drawScatter(shown *tasks, hasHistory bool) scatter {
+	if !hasHistory {
 		return scatter{Empty: noHistory}
 	}
 	var timed []*run.Task
 	var longest int64
-	for _, t := range p.lead.Ran {
-		if took := t.Main().Took(); took >= 0 && p.size(t.Index) >= 0 {
+	for _, t := range s.Ran {
+		if took := t.Main().Took(); took >= 0 && s.size(t.Index) >= 0 {
 			timed, longest = append(timed, t), max(longest, took.Milliseconds())
 		}
 	}
 	if timed == nil {
-		return scatter{Empty: cmp.Or(p.noSplits(),
-			"No map has both a size and a time. Maps of files that have ended would fill this.")}
+		return scatter{Empty: cmp.Or(s.whyNoSplits(),
+			fmt.Sprintf("No %s has both a size and a time. Those that read files and have ended would fill this.", s.Noun))}
 	}
-	out := scatter{Across: p.sizeAxis(), Up: timeAxis("Time", longest)}
-	var top []point
-	taken := map[[2]int]bool{} // the cells of a grid that have a point for the maps that are not shown
+	out := scatter{Across: s.sizeAxis(), Up: timeAxis("Time", longest)}
+	taken := map[[2]int]bool{} // the cells of a grid that have a point for the tasks that are not shown
 	classes := map[string]bool{}
 	for _, t := range timed {
-		took := t.Main().Took().Milliseconds()
-		dot := point{X: out.Across.share(p.size(t.Index)), Y: height(out.Up.share(took))}
-		dot.mark = mark{Task: shown.at[key{p.lead, t.Index}], Class: "others"}
-		if cell := [2]int{int(dot.X * 100), dot.Y / 5}; dot.Task == nil {
-			if !taken[cell] {
-				taken[cell], classes[dot.Class] = true, true
-				out.Points = append(out.Points, dot)
-			}
+		took := t.Main().Took()
+		dot := point{X: out.Across.share(s.size(t.Index)), Y: height(out.Up.share(took.Milliseconds()))}
+		dot.mark = shown.mark(key{s.Stage, t.Index}, "", "others")
+		if cell := [2]int{int(dot.X * 100), dot.Y / 5}; dot.Task != nil {
+			dot.Class = pointClass(t, dot.Task.Marks)
+		} else if taken[cell] {
 			continue
+		} else {
+			taken[cell] = true
 		}
-		dot.Class = cmp.Or(map[string]string{run.Succeeded: "succeeded", run.Failed: "failed"}[t.Main().State], "killed")
-		if slices.Contains(dot.Task.Marks, string(diagnose.SlowSplit)) ||
-			slices.Contains(dot.Task.Marks, string(diagnose.LargeSplit)) {
-			dot.Class = "long"
-		}
-		classes[dot.Class] = true
-		dot.Title = fmt.Sprintf("%s: %s in %s, %s", dot.Task.Name, dot.Task.Size.Text, dot.Task.Took.Text, dot.Task.State)
-		top = append(top, dot)
+		dot.Title = fmt.Sprintf("%s: %s in %s, %s", s.TaskName(t.Index), s.spell(t.Index), render.Duration(took), run.StateWord(t.State))
+		out.Points, classes[dot.Class] = append(out.Points, dot), true
 	}
-	// Those that stand out are drawn last, so that no other covers them.
-	order := []string{"succeeded", "killed", "failed", "long"}
-	slices.SortStableFunc(top, func(a, b point) int {
-		return slices.Index(order, a.Class) - slices.Index(order, b.Class)
+	slices.SortStableFunc(out.Points, func(a, b point) int {
+		return slices.Index(pointClasses, a.Class) - slices.Index(pointClasses, b.Class)
 	})
-	label(top)
-	out.Points = append(out.Points, top...)
-	out.Legend = legend(classes, append(order, "others")...)
+	out.name()
+	out.Legend = legend(classes, slices.Concat(pointClasses[1:], pointClasses[:1])...)
 	if classes["others"] {
-		out.Note = "A pale point stands for all the other maps near it."
+		out.Note += fmt.Sprintf(" A pale point stands for all the other %ss near it.", s.Noun)
 	}
 	return out
 }
 
-// label names the points of the maps that a cause names, where the names do not cover each other.
-func label(points []point) {
-	var labelled []point
-	for i, dot := range slices.Backward(points) {
-		near := func(other point) bool { return max(other.Y-dot.Y, dot.Y-other.Y) < 14 }
-		if dot.Task.Marks != nil && len(labelled) < mostNamed && !slices.ContainsFunc(labelled, near) {
-			points[i].Label = dot.Task.Name + ", " + dot.Task.Marks[0]
-			labelled = append(labelled, dot)
+func pointClass(t *run.Task, marks []string) string {
+	for _, code := range []string{string(diagnose.SlowSplit), string(diagnose.LargeSplit), string(diagnose.SkewedShuffle)} {
+		if slices.Contains(marks, code) {
+			return "long"
 		}
 	}
+	return cmp.Or(map[string]string{run.Succeeded: "succeeded", run.Failed: "failed"}[t.Main().State], "killed")
+}
+
+// name labels the first few points that a cause names. None of them covers another, and no label does.
+func (out *scatter) name() {
+	unnamed := 0
+	for i, dot := range slices.Backward(out.Points) {
+		if dot.Task == nil || dot.Task.Marks == nil {
+			continue
+		} else if len(out.Named) == mostNamed {
+			unnamed++
+			continue
+		}
+		dot.Label = dot.Task.Name + ", " + dot.Task.Marks[0]
+		out.Named, out.Points = append(out.Named, dot), slices.Delete(out.Points, i, i+1)
+	}
+	slices.SortStableFunc(out.Named, func(a, b point) int { return cmp.Or(a.Y-b.Y, cmp.Compare(a.Task.Name, b.Task.Name)) })
+	widest := out.moveApart()
+	if widest > 0 {
+		out.Note = "Named points that would cover each other are moved apart, sideways."
+	}
+	if unnamed > 0 {
+		out.Note += " The table names " + render.Number(unnamed) + " more."
+	}
+	free := 0 // the first height at which no label stands
+	for i := range out.Named {
+		dot := &out.Named[i]
+		y := min(max(dot.Y, free), plotHeight-pointSize*(len(out.Named)-1-i))
+		dot.LabelX, dot.LabelY, free = dot.inward()*(widest+pointSize), y-dot.Y, y+pointSize
+	}
+}
+
+// moveApart returns the widest shift.
+func (out *scatter) moveApart() (widest int) {
+	const narrowPlot = 290 // pixels, on a phone
+	for i := range out.Named {
+		dot := &out.Named[i]
+		for _, other := range out.Named[:i] {
+			if dot.Y-other.Y < pointSize && math.Abs(dot.X-other.X)*narrowPlot < pointSize {
+				dot.Shift = dot.inward() * max(dot.inward()*dot.Shift, dot.inward()*other.Shift+pointSize)
+			}
+		}
+		widest = max(widest, dot.inward()*dot.Shift)
+	}
+	return widest
+}
+
+// inward is the way across to the middle of the picture.
+func (dot point) inward() int {
+	if dot.X > 0.5 {
+		return -1
+	}
+	return 1
 }

@@ -3,11 +3,9 @@ package page
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
-	"splittool/internal/hadoop"
 	"splittool/internal/render"
 	"splittool/internal/run"
 	"splittool/internal/view"
@@ -17,8 +15,7 @@ const (
 	mostTasks  = 2000   // that are shown one by one
 	mostPlain  = 500    // of those, that stand out in no way
 	mostListed = 20_000 // runs of ids, for the tasks that stand out and found no room
-	mostRanges = 20     // of one task
-	mostTries  = 40     // attempts of one task: the latest
+	rangesEach = 15     // for which there is room, for each task that there is room for
 	mostNamed  = 12     // links in one list
 )
 
@@ -27,61 +24,18 @@ type tasks struct {
 	List    []*task
 	Timed   bool     // there is a history
 	States  []string // for the filter
+	Stages  []string // the same, if the names of the tasks do not tell them
 	LeftOut string
 	Rest    string // the ids of those that stand out, and found no room
+	Find    string // a command that finds a file's task, if the filter does not see every range
 	Empty   string
 
 	at map[key]*task
 }
 
-// A key names a task.
-type key struct {
-	stage *run.Stage
-	index int
-}
-
-// A task is a row of the table, with its details.
-type task struct {
-	Name, ID, State string
-	Marks           []string // why it stands out
-	Host            string
-	Hosts           string // of its split
-	Input, Source   string
-	Ranges          []string
-	MoreRanges      int
-	Size, Took      number
-	Records         number
-	Attempts        []attempt
-	Tries           int // how many attempts there are in all
-	Command         string
-	hasFailure      bool
-}
-
-// A number is a cell that sorts by Value, which is -1 if it is not known.
-type number struct {
-	Value int64
-	Text  string
-}
-
-func known[N ~int64](n N, spell func(N) string) number {
-	if n < 0 {
-		return number{-1, "–"}
-	}
-	return number{int64(n), spell(n)}
-}
-
-type attempt struct{ ID, State, Ran, Error string }
-
-// size returns a map's size in the unit of stats, or -1.
-func (p *Page) size(index int) int64 {
-	if p.stats == nil || index < 0 || index >= len(p.stats.Lengths) {
-		return -1
-	}
-	return p.stats.Lengths[index]
-}
-
-func (p *Page) isOutlier(index int) bool {
-	return p.size(index) >= 0 && p.stats.Sizes.IsOutlier(p.size(index))
+// mark returns a shape that leads to a task.
+func (shown *tasks) mark(at key, title, class string) mark {
+	return mark{Task: shown.at[at], Anchor: at.anchor(), Title: title, Class: class}
 }
 
 // leaveOut says what the page does not show. The first count of the candidates are shown, and the first stand out.
@@ -109,17 +63,17 @@ func (shown *tasks) leaveOut(stages []*run.Stage, all []candidate, total, count,
 		left[c.stage] = append(left[c.stage], c.index)
 	}
 	for _, s := range stages {
-		shown.Rest = strings.TrimSpace(shown.Rest + " " + s.TaskNames(left[s], mostListed))
+		shown.Rest = strings.TrimSpace(shown.Rest + " " + render.Runs(left[s], mostListed, s.FullName))
 	}
 }
 
-// marks returns the codes of the causes that name each task.
+// marks returns the codes of the findings that name each task.
 func (p *Page) marks() map[key][]string {
 	marks := map[key][]string{}
-	for _, cause := range p.All(p.stats, nil) {
-		for _, index := range cause.Tasks {
-			at := key{p.Stage(cause.Stage), index}
-			marks[at] = append(marks[at], string(cause.Code))
+	for _, f := range p.findings {
+		s := p.stageOf(f)
+		for _, index := range f.Tasks {
+			marks[key{s, index}] = append(marks[key{s, index}], string(f.Code))
 		}
 	}
 	return marks
@@ -140,7 +94,7 @@ func (p *Page) candidates(marks map[key][]string) (list []candidate, total int, 
 	add := func(at key, weight int64, rank int) {
 		if marks[at] != nil {
 			rank = 3
-		} else if at.stage == p.lead && p.isOutlier(at.index) {
+		} else if p.drawing(at.stage).isOutlier(at.index) {
 			rank = max(rank, 2)
 		}
 		if total++; rank > 0 {
@@ -159,8 +113,8 @@ func (p *Page) candidates(marks map[key][]string) (list []candidate, total int, 
 		add(key{t.Stage, t.Index}, int64(t.Main().Took()), rank)
 	}
 	timed = total > 0
-	for index := 0; !timed && p.stats != nil && index < p.stats.Splits; index++ {
-		add(key{p.lead, index}, p.size(index), 0)
+	for index := 0; !timed && index < len(p.lead.lengths)-p.garbled; index++ {
+		add(key{p.lead.Stage, index}, p.lead.size(index), 0)
 	}
 	slices.SortStableFunc(list, byRank)
 	return append(list, plain...), total, timed
@@ -171,19 +125,35 @@ func (p *Page) chooseTasks(most int) *tasks {
 	shown := &tasks{at: map[key]*task{}}
 	marks := p.marks()
 	chosen, total, timed := p.candidates(marks)
-	if shown.Timed = timed; len(chosen) == 0 {
-		shown.Empty = p.noSplits()
-		return shown
-	}
+	shown.Timed = timed
 	if all := chosen; total > most/2 {
 		notable, _ := slices.BinarySearchFunc(all, 0, func(c candidate, _ int) int { return -c.rank })
 		chosen = all[:min(notable+mostPlain, most, len(all))]
 		shown.leaveOut(p.Stages, all, total, len(chosen), notable)
 	}
+	if len(chosen) > 0 {
+		p.addRows(shown, chosen, marks, rangesEach*most/len(chosen))
+	}
+	if !timed {
+		p.addLost(shown)
+	}
+	if shown.List == nil {
+		shown.Empty = p.lead.whyNoSplits()
+	}
+	for _, c := range chosen[:min(len(chosen), mostNamed)] {
+		if t := shown.at[c.key]; t != nil {
+			t.IsPrinted = t.HasFailure
+		}
+	}
+	return shown
+}
+
+func (p *Page) addRows(shown *tasks, chosen []candidate, marks map[key][]string, mostRanges int) {
 	for _, c := range chosen {
 		shown.at[c.key] = nil
 	}
-	for _, s := range p.Stages {
+	stages := slices.DeleteFunc(slices.Clone(p.Stages), func(s *run.Stage) bool { return s == p.lead.Stage || s.Ran == nil })
+	for _, s := range slices.Insert(stages, 0, p.lead.Stage) {
 		for from, err := range s.Tasks() {
 			if err != nil {
 				break // the page tells of the damage
@@ -192,71 +162,36 @@ func (p *Page) chooseTasks(most int) *tasks {
 			if _, wanted := shown.at[at]; !wanted {
 				continue
 			}
-			t := p.describe(view.Row{Stage: s, Task: from}, timed)
-			if t.Marks = marks[at]; t.Marks == nil && s == p.lead && p.isOutlier(at.index) {
+			t := p.describe(view.Row{Stage: s, Task: from}, mostRanges)
+			if t.Marks = marks[at]; t.Marks == nil && p.drawing(s).isOutlier(at.index) {
 				t.Marks = []string{"outlier"}
 			}
+			if t.MoreRanges > 0 {
+				shown.Find = cmp.Or(shown.Find, p.view.Command(p.StageCommand("dump", s).With("--path", "FILE")))
+			}
 			shown.List, shown.at[at] = append(shown.List, t), t
-			if timed && !slices.Contains(shown.States, t.State) {
-				shown.States = append(shown.States, t.State)
+			if shown.States = addOnce(shown.States, t.State); s.Prefix == "" {
+				shown.Stages = addOnce(shown.Stages, s.ID)
 			}
 		}
 	}
 	slices.Sort(shown.States)
-	return shown
 }
 
-// noSplits says why a section about splits is empty.
-func (p *Page) noSplits() string {
-	switch {
-	case p.stats != nil && p.stats.Splits == 0:
-		return "The job has no splits. Input files that are not empty would fill this."
-	case p.hasSplitFiles() && p.stats == nil:
-		return "No split can be read. Split files that are whole would fill this."
-	case p.hasSplitFiles():
-		return ""
-	case p.lead.Count == run.Unknown:
-		return "The job ended before it had any task. Its staging directory would fill this: give it with --splits."
+// addLost adds a row for the first few splits that lie in or after damage.
+func (p *Page) addLost(shown *tasks) {
+	readable, all := p.readable()
+	for index := readable; index < min(all, readable+mostPlain); index++ {
+		at := key{p.lead.Stage, index}
+		t := newTask(at)
+		t.Marks, t.Input = []string{"not read"}, "not known, as the split lies in or after the damage"
+		shown.List, shown.at[at] = append(shown.List, t), t
 	}
-	return "The splits are not known. The task logs would fill this: give them with --logs."
 }
 
-// describe keeps no memory of a task, which may be a reader's.
-func (p *Page) describe(from view.Row, timed bool) *task {
-	in := from.Input
-	t := &task{
-		Name: from.Name(), ID: cmp.Or(from.ID, from.Name()), Input: p.view.Input(in), Source: in.Evidence.Words(),
-		Hosts: strings.Clone(strings.Join(in.Hosts, ", ")), Command: p.view.Command(p.CatCommand(from.Stage, from.Task)),
-		Size: known[int64](-1, nil), Took: known(from.Main().Took(), render.Duration), Records: known(from.Records(), render.Number),
+func addOnce(list []string, s string) []string {
+	if s == "" || slices.Contains(list, s) {
+		return list
 	}
-	if from.Stage == p.lead && p.size(from.Index) >= 0 {
-		t.Size = known(p.size(from.Index), p.stats.Sizes.Spell)
-	}
-	ranges := in.Ranges
-	if len(in.Copies) > 0 {
-		ranges = in.Copies
-	}
-	for _, r := range ranges[:min(len(ranges), mostRanges)] {
-		t.Ranges = append(t.Ranges, hadoop.RangeText(r))
-	}
-	if t.MoreRanges, t.Host = len(ranges)-len(t.Ranges), t.Hosts; !timed {
-		return t
-	}
-	t.Tries, t.hasFailure = len(from.Attempts), from.HasFailure()
-	hosts := map[string]bool{}
-	previous := ""
-	for _, a := range latestAttempts(from.Task) {
-		hosts[a.Host] = true
-		one := attempt{ID: a.ID, State: run.StateWord(a.State), Ran: view.Ran(a), Error: a.Error}
-		if a.Error != "" && a.Error == previous {
-			one.Error = "The same error."
-		}
-		t.Attempts, previous = append(t.Attempts, one), a.Error
-	}
-	t.State, t.Host = run.StateWord(from.State), strings.Join(slices.Sorted(maps.Keys(hosts)), ", ")
-	return t
-}
-
-func latestAttempts(t *run.Task) []*run.Attempt {
-	return t.Attempts[max(len(t.Attempts)-mostTries, 0):]
+	return append(list, s)
 }

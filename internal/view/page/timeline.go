@@ -28,6 +28,7 @@ type timeline struct {
 	Empty, Note string
 	Axis        axis
 	Hosts       []hostRow
+	IsTall      bool      // it has the axis above it too
 	Restarts    []float64 // when a later application master started
 	Legend      []string
 }
@@ -74,12 +75,16 @@ func (p *Page) timeline(shown *tasks) timeline {
 		row.draw(out.Axis, first, shown, classes)
 		out.Hosts = append(out.Hosts, row)
 	}
+	out.IsTall = len(hosts) > fewHosts
 	for _, start := range p.MasterStarts[min(1, len(p.MasterStarts)):] {
 		out.Restarts = append(out.Restarts, out.Axis.share(start-first))
 	}
-	out.Legend = legend(classes, "succeeded", "reduce", "failed", "killed", "unfinished", "speculative", "others")
+	out.Legend = legend(classes, "succeeded", "shuffle", "failed", "killed", "unfinished", "speculative", "others")
+	if len(shown.Stages) > 1 {
+		out.Note = "A bar's numbers are its stage and its task. "
+	}
 	if classes["others"] {
-		out.Note = "The attempts of the tasks that stand out are drawn one by one. The band shows when any other ran."
+		out.Note += "The attempts of the tasks that stand out are drawn one by one. The band shows when any other ran."
 	}
 	return out
 }
@@ -96,7 +101,7 @@ func (p *Page) attemptsByHost(shown *tasks) (hosts []hostRow, first, last int64)
 			name := cmp.Or(a.Host, "unknown host")
 			row := byName[name]
 			row.Name, row.attempts = name, append(row.attempts, ran{a, t, p.EndMS(a, last)})
-			if shown.at[key{t.Stage, t.Index}].standsOut() {
+			if shown.at[key{t.Stage, t.Index}].StandsOut() {
 				row.notable++
 			}
 			byName[name] = row
@@ -110,13 +115,11 @@ func (p *Page) attemptsByHost(shown *tasks) (hosts []hostRow, first, last int64)
 	return hosts, first, last
 }
 
-func (t *task) standsOut() bool { return t != nil && (t.Marks != nil || t.hasFailure) }
-
 // draw gives each attempt the first lane that is free. It notes the classes that it uses.
 func (row *hostRow) draw(across axis, first int64, shown *tasks, classes map[string]bool) {
 	slices.SortStableFunc(row.attempts, func(a, b ran) int { return cmp.Compare(a.StartMS, b.StartMS) })
 	var busy [mostColumns]bool
-	var laneEnds []float64
+	var lanes lanes[float64]
 	failed := 0
 	for _, a := range row.attempts {
 		from, to := across.share(a.StartMS-first), across.share(a.end-first)
@@ -124,23 +127,17 @@ func (row *hostRow) draw(across axis, first int64, shown *tasks, classes map[str
 			failed++
 		}
 		t := shown.at[key{a.of.Stage, a.of.Index}]
-		if shown.LeftOut != "" && !t.standsOut() || !slices.Contains(latestAttempts(a.of.Task), a.Attempt) {
+		if shown.LeftOut != "" && !t.StandsOut() || !slices.Contains(latestAttempts(a.of.Task), a.Attempt) {
 			for i := int(from * (mostColumns - 1)); i <= int(to*(mostColumns-1)); i++ {
 				busy[i] = true
 			}
 			continue
 		}
-		lane := slices.IndexFunc(laneEnds, func(end float64) bool { return end <= from })
-		if lane < 0 && len(laneEnds) < mostLanes {
-			lane, laneEnds = len(laneEnds), append(laneEnds, 0)
-		} else if lane < 0 {
-			lane = slices.Index(laneEnds, slices.Min(laneEnds))
-		}
-		b := a.bar(t, from, to, classes)
-		b.Y, laneEnds[lane] = lane*laneHeight+1, b.X+b.Width
+		b := a.bar(shown, from, to, classes)
+		b.Y = lanes.take(from, b.X+b.Width, mostLanes)*laneHeight + 1
 		row.Bars = append(row.Bars, b)
 	}
-	row.Height = len(laneEnds) * laneHeight
+	row.Height = len(lanes) * laneHeight
 	row.drawBusy(busy[:])
 	classes["others"] = classes["others"] || row.Busy != nil
 	row.About = render.Count(len(row.attempts), "attempt")
@@ -149,23 +146,24 @@ func (row *hostRow) draw(across axis, first int64, shown *tasks, classes map[str
 	}
 }
 
-func (a ran) bar(t *task, from, to float64, classes map[string]bool) bar {
-	state := run.StateWord(a.State)
+func (a ran) bar(shown *tasks, from, to float64, classes map[string]bool) bar {
 	b := bar{X: from, Width: max(to-from, 0.003), Height: laneHeight - 3}
-	class := map[string]string{run.Succeeded: "succeeded", run.Failed: "failed", "": "unfinished"}[a.State]
-	b.mark = mark{t, fmt.Sprintf("%s: %s, %s", a.of.Name(), state, view.Ran(a.Attempt)), cmp.Or(class, "killed")}
+	title := fmt.Sprintf("%s: %s, %s", a.of.Stage.FullName(a.of.Index), run.StateWord(a.State), view.Ran(a.Attempt))
+	b.mark = shown.mark(key{a.of.Stage, a.of.Index}, title, stateClass(a.State))
 	label := strconv.Itoa(a.of.Index)
-	if a.of.Stage.Splits == nil {
-		label = strings.TrimSuffix(a.of.Stage.Prefix, "_") + label
-		if a.State == run.Succeeded {
-			b.Class = "reduce"
-		}
+	if s := a.of.Stage; len(shown.Stages) > 1 {
+		label = s.ID + "." + label
+	} else if s.Splits == nil {
+		label = strings.TrimSuffix(s.Prefix, "_") + label
+	}
+	if a.of.Stage.Splits == nil && a.State == run.Succeeded {
+		b.Class = "shuffle"
 	}
 	classes[b.Class] = true
 	if a.Speculative {
 		b.Class, classes["speculative"] = b.Class+" speculative", true
 	}
-	b.Label = labelFor(b, label)
+	b.label(label)
 	return b
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 
 	"splittool/format"
 	"splittool/internal/conf"
@@ -104,6 +105,7 @@ func (c *checker) reportFlaw(f flaw, code format.Code, how, relation, advice str
 			render.Count(f.count, "such range"), tasks(c.Tasks(f.records)))
 	}
 	finding := c.add(run.Warning, code, format.SplitFile, "%s", message).At(-1, pair[1]).Advise("%s", advice)
+	finding.Tasks = slices.Compact(slices.Sorted(slices.Values(c.Tasks(f.records))))
 	if c.Job.Dir != nil || len(c.Job.Files()) == 0 {
 		finding.Command = c.report.command("dump", "--path", path)
 	}
