@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"testing"
 
@@ -34,7 +35,7 @@ func TestSummaryAgreesWithPlainCounting(t *testing.T) {
 	if err := w.Close(); err != nil {
 		t.Fatal(err)
 	}
-	sum, err := Of(format.NewReader(&splitFile, &metaFile, format.Options{}), func(s *format.Split) *format.Split { return s })
+	sum, err := Of(format.NewReader(&splitFile, &metaFile, format.Options{}), asItIs)
 	if err != nil || !slices.Equal(sum.Lengths, sizes) {
 		t.Fatalf("%d lengths, and %v", len(sum.Lengths), err)
 	}
@@ -62,3 +63,15 @@ func TestSummaryAgreesWithPlainCounting(t *testing.T) {
 		}
 	}
 }
+
+// An edit with sed has made a path shorter than its size says, so the numbers after it are other bytes.
+func TestAMisreadSplitHasNoSize(t *testing.T) {
+	split, _ := os.ReadFile("../../testdata/traps/sed-shorter/" + format.SplitFile)
+	meta, _ := os.ReadFile("../../testdata/traps/sed-shorter/" + format.MetaFile)
+	sum, err := Of(format.NewReader(bytes.NewReader(split), bytes.NewReader(meta), format.Options{}), asItIs)
+	if err == nil || sum.Splits != 1 || sum.InputBytes != nil {
+		t.Errorf("%d splits of %+v, and %v", sum.Splits, sum.Sizes, err)
+	}
+}
+
+func asItIs(s *format.Split) *format.Split { return s }
