@@ -96,7 +96,8 @@ func forSuffix(path string, isStock bool) *Codec {
 	}
 	suffix := path[dot:]
 	for _, c := range codecs {
-		if len(c.Suffix) == len(suffix) && strings.EqualFold(suffix, c.Suffix) && c.isStock() == isStock {
+		// This runs for each of a million files, and one letter rules out most codecs.
+		if len(c.Suffix) == len(suffix) && c.Suffix[1] == suffix[1]|0x20 && strings.EqualFold(suffix, c.Suffix) && c.isStock() == isStock {
 			return c
 		}
 	}

@@ -17,7 +17,7 @@ import (
 type answer struct {
 	Title, Name string
 	State       string // a word for the badge
-	Tone        string // "good", "bad" or "plain"
+	Tone        string // "good", "warn", "bad" or "plain"
 	Headline    string // the worst that is wrong with the job's files
 	Summary     []string
 	Facts       []fact
@@ -56,7 +56,7 @@ func (p *Page) answer(shown *tasks) answer {
 	a.Quiet = "Nothing stands out in the splits. How the job went is not known without its history."
 	if p.Started {
 		a.State = run.StateWord(p.State)
-		a.Tone = cmp.Or(map[string]string{run.Succeeded: "good", "": "plain"}[p.State], "bad")
+		a.Tone = cmp.Or(map[string]string{run.Succeeded: "good", run.Ended: "warn", "": "plain"}[p.State], "bad")
 		a.Summary = append(a.Summary, view.Outcome(p.Run))
 		a.Quiet = "No split or host stands out. " + p.Scope()
 	}
