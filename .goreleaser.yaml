@@ -7,7 +7,7 @@ before:
   hooks:
     - mkdir -p build/completions
     - sh -c 'for shell in bash zsh fish; do go run . completion $shell > build/completions/splittool.$shell; done'
-    - sh -c 'go run . man | gzip -9n > build/splittool.1.gz'
+    - sh -c 'go run -buildvcs=true . man | gzip -9n > build/splittool.1.gz'
     - mvn --batch-mode --quiet -f replay package
 
 builds:
@@ -27,7 +27,11 @@ archives:
     files:
       - LICENSE
       - README.md
+      - CHANGELOG.md
       - docs/*
+      - conformance/README.md # the docs link to these three
+      - format/builtin.go
+      - format/library_test.go
       - convert/schema.json
       - {src: replay/target/splittool-replay.jar, strip_parent: true}
       - {src: build/splittool.1.gz, dst: man/splittool.1.gz}
