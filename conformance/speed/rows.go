@@ -62,7 +62,7 @@ var suites = []suite{
 		},
 		{id: "plan", label: "`plan --tasks`", args: "plan --tasks $job", goal: goal{mib: 100}},
 	}},
-	{size: 100_000, unit: "path", rows: []row{
+	{size: 100_000, unit: "path", fixedSize: true, rows: []row{ // ten times as many are over the limit of a record
 		{id: "combined", label: "`dump`, one combined split", args: "dump $combined"},
 	}},
 	{size: 20_000, unit: "job", rows: []row{
