@@ -62,6 +62,7 @@ func (b *batch) Add(split *format.Split) {
 
 func (b *batch) Flush() error {
 	s := b.into
+	s.makeRoom(len(b.measures))
 	b.contents.MoveTo(s.Contents)
 	for i := range b.measures {
 		s.addSize(&b.measures[i])

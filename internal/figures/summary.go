@@ -35,7 +35,8 @@ type Summary struct {
 	Repeated Repeated  `json:"-"`
 	Damaged  bool      `json:"-"` // the figures are of the splits before the damage
 
-	unit string // the one that says most, of those met so far
+	claimed int    // how many splits the header counts
+	unit    string // the one that says most, of those met so far
 }
 
 // A Large is one of the largest splits.
@@ -53,7 +54,7 @@ type Large struct {
 // With an error, it also gives the figures of the splits before it.
 func Of(src format.Source, as func(*format.Split) *format.Split) (*Summary, error) {
 	header, err := src.Header()
-	s := &Summary{Contents: new(Contents)}
+	s := &Summary{Contents: new(Contents), claimed: header.Count}
 	s.Contents.Layouts = header.Classes
 	// A count is only a claim, but room that is never touched takes no real memory.
 	room := max(min(header.Count, 1<<20), 0)
@@ -69,6 +70,17 @@ func Of(src format.Source, as func(*format.Split) *format.Split) (*Summary, erro
 	s.finish(header)
 	s.Damaged = err != nil
 	return s, err
+}
+
+// makeRoom believes more of the count as the splits bear it out. Growing by steps would leave each smaller copy behind.
+func (s *Summary) makeRoom(more int) {
+	have := len(s.Lengths)
+	if room := min(s.claimed, 16*have); have+more > cap(s.Lengths) && room > cap(s.Lengths) {
+		s.Lengths = append(make([]int64, 0, room), s.Lengths...)
+		if spans := s.Contents.Spans; cap(spans) < room {
+			s.Contents.Spans = append(make(Spans, 0, room), spans...)
+		}
+	}
 }
 
 // addSize keeps the sizes, and the largest splits, in one unit: bytes, or else the first that is known.
