@@ -77,7 +77,8 @@ func TestPages(t *testing.T) {
 		status    int
 		has, lack []string
 	}{
-		{"runs/bad-record", 0, []string{"failed-split", "12O4", "--task 3 --offsets", `<g class="failed">`, `<g class="killed">`}, nil},
+		{"runs/bad-record", 0, []string{"failed-split", "12O4", "--task 3 --offsets", `<g class="failed">`}, nil},
+		{"runs/bad-record", 0, []string{`<g class="killed"><title>m_000007: 0&#43;`}, nil}, // in its file's strip
 		{"runs/bad-record/staging/job.split", 0, []string{"failed-split"}, nil},
 		{"runs/bad-record-deleted", 0, []string{"failed-split", "From the task logs"}, []string{"sound"}},
 		{"runs/slow-map", 0, []string{`<g class="long">`, `<g class="killed speculative">`}, nil},
