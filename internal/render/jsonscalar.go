@@ -37,10 +37,9 @@ func AppendJSONString(dst []byte, s string) []byte {
 // plain reports whether s is printable ASCII without quotes or backslashes. Every path and host of a dump
 // passes through it, so it takes eight bytes at a time.
 func plain(s string) bool {
-	const each = 0x0101010101010101 // times a byte, it repeats that byte
 	if len(s) < 8 {
 		for _, b := range []byte(s) {
-			if b < ' ' || b > '~' || b == '"' || b == '\\' {
+			if !IsPlain(b) {
 				return false
 			}
 		}
@@ -48,15 +47,22 @@ func plain(s string) bool {
 	}
 	for at := 0; at < len(s); at += 8 {
 		start := min(at, len(s)-8) // the last word may overlap the one before
-		word := binary.LittleEndian.Uint64([]byte(s[start : start+8]))
-		// Each of these sets the top bit of a byte that it finds.
-		high, low := word+each, word-each*' '
-		quote, backslash := (word^each*'"')-each, (word^each*'\\')-each
-		if (high|low|quote|backslash)&(each*0x80) != 0 {
+		if NotPlain(binary.LittleEndian.Uint64([]byte(s[start:start+8]))) != 0 {
 			return false
 		}
 	}
 	return true
+}
+
+// IsPlain reports whether a byte is printable ASCII, and neither a quote nor a backslash.
+func IsPlain(b byte) bool { return ' ' <= b && b <= '~' && b != '"' && b != '\\' }
+
+// NotPlain tests eight bytes at once, and sets the top bit of the lowest that is not plain.
+// A carry or a borrow can spoil only the bits above that one.
+func NotPlain(word uint64) uint64 {
+	const each = 0x0101010101010101 // times a byte, it repeats that byte
+	quote, backslash := (word^each*'"')-each, (word^each*'\\')-each
+	return (quote | backslash | (word - each*' ') | (word + each) | word) & (each * 0x80)
 }
 
 // AppendJSONHex appends raw bytes as a string of hex digits.

@@ -8,6 +8,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"splittool/internal/render"
 )
 
 // Lenient accepts what Spark writes, such as a lone surrogate.
@@ -81,17 +83,12 @@ func (c *Cursor) plainText() []byte {
 
 // plainLength counts the bytes before the first that is a quote, a backslash or not printable ASCII.
 func plainLength(text []byte) (n int) {
-	// Eight bytes are tested at once, each leaving its answer in its top bit. A carry or a borrow
-	// can spoil only the answers after the first yes.
-	const each = 0x0101010101010101
 	for ; n+8 <= len(text); n += 8 {
-		w := binary.LittleEndian.Uint64(text[n:])
-		quote, backslash := (w^each*'"')-each, (w^each*'\\')-each
-		if found := (quote | backslash | (w - each*' ') | (w + each) | w) & (each * 0x80); found != 0 {
+		if found := render.NotPlain(binary.LittleEndian.Uint64(text[n:])); found != 0 {
 			return n + bits.TrailingZeros64(found)/8
 		}
 	}
-	for n < len(text) && ' ' <= text[n] && text[n] <= '~' && text[n] != '"' && text[n] != '\\' {
+	for n < len(text) && render.IsPlain(text[n]) {
 		n++
 	}
 	return n
