@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -174,5 +176,27 @@ func TestOnlyTheLatestAttemptsOfATaskAreShown(t *testing.T) {
 	page, _ := pageOf(t, j.Write(t))
 	if len(page) > 100_000 || !strings.Contains(page, "the latest 40 of 3001 attempts") || !strings.Contains(page, "m_000001_3000:") {
 		t.Errorf("the page has %d bytes, or lacks the count or the last attempt", len(page))
+	}
+}
+
+func TestATaskWithAHugeNumberCostsNoMemory(t *testing.T) {
+	const stage = `{"Stage ID":1,"Number of Tasks":2000000000,"Parent IDs":[0],"Submission Time":1000,` +
+		`"RDD Info":[{"RDD ID":1,"Name":"ShuffledRDD","Parent IDs":[0],"Number of Partitions":2000000000}]}`
+	log := filepath.Join(t.TempDir(), "local-1")
+	err := os.WriteFile(log, []byte(`{"Event":"SparkListenerLogStart","Spark Version":"4.1.2"}
+{"Event":"SparkListenerStageSubmitted","Stage Info":`+stage+`}
+{"Event":"SparkListenerTaskEnd","Stage ID":1,"Task Type":"ResultTask","Task End Reason":{"Reason":"Success"},`+
+		`"Task Info":{"Task ID":1,"Index":1999999999,"Launch Time":1000,"Finish Time":2000},`+
+		`"Task Metrics":{"Shuffle Read Metrics":{"Total Records Read":5}}}
+`), 0o600)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	page, _ := pageOf(t, log)
+	runtime.ReadMemStats(&after)
+	if used := after.TotalAlloc - before.TotalAlloc; used > 100<<20 || !strings.Contains(page, `id="stage-1-task-1999999999"`) {
+		t.Errorf("%d bytes were allocated, or the task is not on the page", used)
 	}
 }

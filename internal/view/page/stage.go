@@ -15,6 +15,9 @@ import (
 const (
 	mostDrawn  = 8   // stages that get pictures
 	mostStages = 200 // that are listed
+
+	// A log can claim any number for a task, so room is made for only this many that did not run.
+	mostUnseen = 1 << 20
 )
 
 // A stage is one that the page draws.
@@ -36,7 +39,7 @@ func (p *Page) measure(from *run.Stage) (s *stage, err error) {
 		return s, err
 	}
 	for _, t := range from.Ran {
-		if a := t.Main(); a != nil && a.Shuffled >= 0 && t.Index < max(from.Count, len(from.Ran)) {
+		if a := t.Main(); a != nil && a.Shuffled >= 0 && t.Index < min(max(from.Count, len(from.Ran)), len(from.Ran)+mostUnseen) {
 			s.lengths = append(append(s.lengths, slices.Repeat([]int64{-1}, t.Index-len(s.lengths))...), a.Shuffled)
 		}
 	}
@@ -91,7 +94,7 @@ func (s *stage) whyNoSplits() string {
 	case s.Count == run.Unknown:
 		return "The job ended before it had any task. Its staging directory would fill this: give it with --splits."
 	case s.Splits == nil:
-		return "The stage reads no files, and its tasks counted no records of a shuffle."
+		return "The stage reads no files, and the records that its tasks got of a shuffle are not known."
 	}
 	return "The splits are not known. The task logs would fill this: give them with --logs."
 }
