@@ -55,7 +55,7 @@ func usualOf(s *run.Stage) usual {
 	return usual{len(times), median(times), median(sizes), median(records), median(shuffled), len(records) > 0, 2*compressed > len(times)}
 }
 
-// isCompressed goes by the first file, which is the largest of a Spark partition.
+// isCompressed goes by the first file, which is the largest where files are packed by size.
 func isCompressed(t *run.Task) bool {
 	return len(t.Input.Ranges) > 0 && cmp.Or(codec.ForPath(t.Input.Ranges[0].Path), codec.AddOnForPath(t.Input.Ranges[0].Path)) != nil
 }

@@ -105,3 +105,6 @@ const Ended = "ENDED"
 
 // Unknown stands for a number that the files do not tell.
 const Unknown = -1
+
+// MostUnseen is how many tasks of a stage that did not run are given room. A log can claim any number.
+const MostUnseen = 1_000_000

@@ -141,7 +141,6 @@ func stageOf(r *run.Run, from *eventlog.Stage, finder *inputs.Finder, opts run.O
 
 // addSplits gives a stage its input, also for the partitions that no task got to.
 func addSplits(r *run.Run, s *run.Stage, found *inputs.Stage, opts run.Options) {
-	const mostUnseen = 1_000_000
 	input := func(index int) run.Input {
 		if t := s.Task(index); t != nil {
 			return t.Input
@@ -151,12 +150,12 @@ func addSplits(r *run.Run, s *run.Stage, found *inputs.Stage, opts run.Options) 
 	s.Settings = cmp.Or(found.Sources[0].Settings, found.Settings)
 	s.Splits = &run.Splits{Title: secret.Hide(fmt.Sprintf("%s, stage %s: %s", r.ID, s.ID, s.Name))}
 	s.Read = func(_ run.How, use func(format.Source) error) ([]run.Remark, error) {
-		if s.Count > len(s.Ran)+mostUnseen {
+		if s.Count > len(s.Ran)+run.MostUnseen {
 			return nil, fmt.Errorf("stage %s counts %d partitions, but only %d ran", s.ID, s.Count, len(s.Ran))
 		}
 		return nil, cmp.Or(use(run.Source(s.Count, "", input)), r.Damage)
 	}
-	for index := 0; index < s.Count && index < len(s.Ran)+mostUnseen; index++ {
+	for index := 0; index < s.Count && index < len(s.Ran)+run.MostUnseen; index++ {
 		if input(index).Evidence == "" {
 			s.Missing++
 		}

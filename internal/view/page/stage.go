@@ -15,9 +15,6 @@ import (
 const (
 	mostDrawn  = 8   // stages that get pictures
 	mostStages = 200 // that are listed
-
-	// A log can claim any number for a task, so room is made for only this many that did not run.
-	mostUnseen = 1 << 20
 )
 
 // A stage is one that the page draws.
@@ -39,7 +36,7 @@ func (p *Page) measure(from *run.Stage) (s *stage, err error) {
 		return s, err
 	}
 	for _, t := range from.Ran {
-		if a := t.Main(); a != nil && a.Shuffled >= 0 && t.Index < min(max(from.Count, len(from.Ran)), len(from.Ran)+mostUnseen) {
+		if a := t.Main(); a != nil && a.Shuffled >= 0 && t.Index < min(max(from.Count, len(from.Ran)), len(from.Ran)+run.MostUnseen) {
 			s.lengths = append(append(s.lengths, slices.Repeat([]int64{-1}, t.Index-len(s.lengths))...), a.Shuffled)
 		}
 	}
